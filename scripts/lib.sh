@@ -1,0 +1,64 @@
+# shellcheck shell=bash disable=SC2034
+# Shared by the scripts and the test steps. Sourcing it moves to the root of the checkout.
+set -euo pipefail
+
+caller_dir=$PWD
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+deps=$(realpath -m .deps)
+python=$deps/venv/bin/python
+
+die() {
+    echo "${0##*/}: $1" >&2
+    exit "${2:-1}"
+}
+
+# Prints the comment at the top of a script, which is its manual.
+usage() {
+    sed -n '2,/^[^#]/s/^# \?//p' "$1"
+}
+
+# The other architecture is cross-compiled and run under qemu; `scripts/setup cross` fills $cross_dir.
+host_cpu=$(uname -m)
+case $host_cpu in
+    aarch64) cross_cpu=x86_64 cross_debian=amd64 ;;
+    *) cross_cpu=aarch64 cross_debian=arm64 ;;
+esac
+cross_dir=$deps/$cross_debian
+
+# configure DIR [MESON OPTION...]: sets up a build folder, unless it already has these options.
+configure() {
+    local dir=$1 again=() log
+    shift
+    if [[ -f $dir/build.ninja && -f $dir/options && $(<"$dir/options") == "$*" ]]; then return; fi
+    if [[ -f $dir/meson-private/coredata.dat ]]; then again=(--reconfigure); fi
+    log=$(meson setup "${again[@]}" "$dir" "$@" 2>&1) || die "meson setup $dir failed:"$'\n'"$log"
+    echo "$*" >"$dir/options"
+}
+
+# Warnings stop a build only in CI, so that a newer compiler does not stop a user.
+werror=-Dwerror=false
+if [[ -n ${CI:-} ]]; then werror=-Dwerror=true; fi
+
+configure_native() {
+    scripts/setup build tests
+    configure build "$werror" -Dtests=enabled -Dhighway=enabled -Dsleef=enabled
+}
+
+configure_cross() {
+    scripts/setup build cross
+    configure build-cross --cross-file "$cross_dir/cross.ini" "$werror" \
+        -Dtests=disabled -Dpeers=disabled -Dhighway=enabled -Dsleef=enabled
+}
+
+# build_native [TARGET...] builds into build/, and build_cross for the other architecture into build-cross/.
+# shellcheck disable=SC2120
+build_native() {
+    configure_native
+    ninja --quiet -j"$(nproc)" -C build "$@"
+}
+
+# shellcheck disable=SC2120
+build_cross() {
+    configure_cross
+    ninja --quiet -j"$(nproc)" -C build-cross "$@"
+}
