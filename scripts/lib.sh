@@ -6,6 +6,7 @@ caller_dir=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 deps=$(realpath -m .deps)
 python=$deps/venv/bin/python
+test_model=HuggingFaceTB/SmolLM2-135M-Instruct
 
 die() {
     echo "${0##*/}: $1" >&2
@@ -14,7 +15,7 @@ die() {
 
 # Prints the comment at the top of a script, which is its manual.
 usage() {
-    sed -n '2,/^[^#]/s/^# \?//p' "$1"
+    sed -n '2,/^$/s/^# \?//p' "$1"
 }
 
 # The other architecture is cross-compiled and run under qemu; `scripts/setup cross` fills $cross_dir.
