@@ -1,0 +1,12 @@
+subdir('peers')
+
+bench_sources = files(
+  'harness/cases.c',
+  'harness/limits.c',
+  'harness/main.c',
+  'harness/report.c',
+  'harness/timing.c',
+)
+foreach family : families
+  bench_sources += files(family + '.c')
+endforeach

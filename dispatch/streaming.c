@@ -1,0 +1,33 @@
+#include "dispatch/streaming.h"
+
+#include "dispatch/platform/cpu.h"
+
+enum { LEAST_BYTES = 4 << 20, MOST_BYTES = 32 << 20 };
+
+_Atomic size_t sb_streaming_floor = LEAST_BYTES;
+
+static atomic_flag claimed = ATOMIC_FLAG_INIT;
+static atomic_bool known;
+
+void sb_force_streaming_threshold(size_t bytes) {
+    atomic_store(&sb_streaming_floor, bytes);
+    atomic_store(&known, true);
+}
+
+/* A caller that reads its output back gains from streaming only once that output would not have stayed in
+ * the last-level cache anyway. The upper bound is for servers, which report a whole socket's cache. */
+static size_t threshold_for(size_t cache_bytes) {
+    if (cache_bytes == 0 || cache_bytes > MOST_BYTES)
+        return MOST_BYTES;
+    return cache_bytes < LEAST_BYTES ? LEAST_BYTES : cache_bytes;
+}
+
+size_t sb_streaming_threshold(void) {
+    if (!atomic_load(&known)) {
+        /* libcpuid is not re-entrant. One thread asks it; the others do not wait. */
+        if (atomic_flag_test_and_set(&claimed))
+            return MOST_BYTES;
+        sb_force_streaming_threshold(threshold_for(sb_cpu_describe().last_cache_bytes));
+    }
+    return atomic_load(&sb_streaming_floor);
+}

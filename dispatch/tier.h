@@ -1,0 +1,39 @@
+/* Which tiers this process may use. */
+#ifndef SB_DISPATCH_TIER_H
+#define SB_DISPATCH_TIER_H
+
+#include "dispatch/platform/cpu.h"
+#include "kernels/registry.h"
+
+#include <stdatomic.h>
+
+/* Zero until the first call. Threads that race there compute and store the same value. */
+SB_HIDDEN _Atomic sb_tier_set sb_chosen_tiers;
+SB_HIDDEN __attribute__((cold)) sb_tier_set sb_choose_tiers(void);
+
+/* The tiers that are built, that the CPU supports, and that SAMEBITS_MAX_TIER allows. */
+static inline sb_tier_set sb_tiers(void) {
+    const sb_tier_set tiers = atomic_load_explicit(&sb_chosen_tiers, memory_order_relaxed);
+    return SB_UNLIKELY(tiers == 0) ? sb_choose_tiers() : tiers;
+}
+
+/* Lets samebits-check and samebits-bench steer the public calls. `tiers` is a subset of the first choice. */
+static inline void sb_force_tiers(sb_tier_set tiers) {
+    atomic_store_explicit(&sb_chosen_tiers, tiers, memory_order_relaxed);
+}
+
+/* Every tier that a CPU with these features could run, whether or not it is built. */
+SB_HIDDEN sb_tier_set sb_tiers_supported_by(sb_features features);
+
+SB_HIDDEN const char *sb_tier_name(sb_tier tier);
+
+/* False unless `name` is a tier of this architecture. */
+SB_HIDDEN bool sb_tier_by_name(const char *name, sb_tier *tier);
+
+/* The value of SAMEBITS_MAX_TIER, or null if it is unset or empty. */
+SB_HIDDEN const char *sb_tier_cap_name(void);
+
+/* sb_tiers(), capped at a named tier unless `name` is null. */
+SB_HIDDEN sb_status sb_tiers_named(const char *name, sb_tier_set *tiers);
+
+#endif

@@ -1,0 +1,114 @@
+/* The flat and 2-D loops of every tier. A tier's file supplies the two functions declared here. */
+#ifndef SB_KERNELS_CONVERT_LOOPS_H
+#define SB_KERNELS_CONVERT_LOOPS_H
+
+#include "kernels/registry.h"
+#include "kernels/walk.h"
+
+/* How many elements a whole step converts. */
+SB_INLINE size_t lanes_of(sb_conversion conversion);
+
+/* Converts `count` elements, at most lanes_of(conversion). */
+SB_INLINE void convert_vector(const uint8_t *src, uint8_t *dst, size_t count, sb_store store,
+                              sb_conversion conversion);
+
+typedef struct {
+    const uint8_t *src;
+    uint8_t *dst;
+    sb_conversion conversion;
+} row_job;
+
+SB_INLINE void row_step(const void *job, size_t i, size_t count, sb_store store) {
+    const row_job *row = (const row_job *)job;
+    convert_vector(row->src + i * sb_src_bytes(row->conversion), row->dst + i * sb_dst_bytes(row->conversion),
+                   count, store, row->conversion);
+}
+
+SB_INLINE void convert_row(const void *src, void *dst, size_t n, sb_store store, sb_conversion conversion) {
+    const row_job row = {(const uint8_t *)src, (uint8_t *)dst, conversion};
+    sb_walk(row_step, &row, dst, sb_dst_bytes(conversion), lanes_of(conversion), n, store);
+}
+
+/* Rows of `vectors` whole steps and `rest` elements more. A constant `vectors` leaves no inner loop. */
+SB_INLINE void convert_short_rows(sb_grid grid, size_t vectors, size_t rest, sb_store store) {
+    const size_t lanes = lanes_of(grid.conversion);
+    for (size_t r = 0; r < grid.rows; r++) {
+        const row_job row = {grid.src + r * grid.src_stride_bytes, grid.dst + r * grid.dst_stride_bytes,
+                             grid.conversion};
+        for (size_t v = 0; v < vectors; v++)
+            row_step(&row, v * lanes, lanes, store);
+        if (rest > 0)
+            row_step(&row, vectors * lanes, rest, SB_STORE_CACHED);
+    }
+}
+
+SB_INLINE void convert_rows(sb_grid grid, sb_store store, sb_conversion conversion) {
+    grid.conversion = conversion;
+    const size_t lanes = lanes_of(conversion);
+    const size_t vectors = grid.cols / lanes;
+    const size_t rest = grid.cols % lanes;
+    /* Streaming part of a cache line is slower than not streaming at all. */
+    const bool whole_lines =
+        ((uintptr_t)grid.dst | grid.dst_stride_bytes | grid.cols * sb_dst_bytes(conversion)) %
+            SB_CACHE_LINE ==
+        0;
+    if (vectors >= SB_ALIGN_FROM_VECTORS)
+        for (size_t r = 0; r < grid.rows; r++)
+            convert_row(grid.src + r * grid.src_stride_bytes, grid.dst + r * grid.dst_stride_bytes, grid.cols,
+                        store, conversion);
+    else if (store == SB_STORE_STREAMING && whole_lines)
+        convert_short_rows(grid, vectors, rest, SB_STORE_STREAMING);
+    else if (vectors == 0)
+        convert_short_rows(grid, 0, rest, SB_STORE_CACHED);
+    else if (vectors == 1)
+        convert_short_rows(grid, 1, rest, SB_STORE_CACHED);
+    else if (vectors == 2)
+        convert_short_rows(grid, 2, rest, SB_STORE_CACHED);
+    else if (vectors == 4)
+        convert_short_rows(grid, 4, rest, SB_STORE_CACHED);
+    else
+        convert_short_rows(grid, vectors, rest, SB_STORE_CACHED);
+}
+
+SB_INLINE void convert_grid(const sb_grid *grid, sb_store store) {
+    switch (grid->conversion) {
+    case SB_F16_TO_F32:
+        convert_rows(*grid, store, SB_F16_TO_F32);
+        break;
+    case SB_F32_TO_F16:
+        convert_rows(*grid, store, SB_F32_TO_F16);
+        break;
+    case SB_BF16_TO_F32:
+        convert_rows(*grid, store, SB_BF16_TO_F32);
+        break;
+    case SB_F32_TO_BF16:
+        convert_rows(*grid, store, SB_F32_TO_BF16);
+        break;
+    case SB_F32_TO_F32:
+        convert_rows(*grid, store, SB_F32_TO_F32);
+        break;
+    case SB_F16_TO_F16:
+        convert_rows(*grid, store, SB_F16_TO_F16);
+        break;
+    }
+}
+
+/* Defines the family's five variants for a tier. */
+#define SB_CONVERT_VARIANTS(tier)                                                                            \
+    void sb_f16_to_f32_##tier(const void *src, void *dst, size_t n, sb_store store) {                        \
+        convert_row(src, dst, n, store, SB_F16_TO_F32);                                                      \
+    }                                                                                                        \
+    void sb_f32_to_f16_##tier(const void *src, void *dst, size_t n, sb_store store) {                        \
+        convert_row(src, dst, n, store, SB_F32_TO_F16);                                                      \
+    }                                                                                                        \
+    void sb_bf16_to_f32_##tier(const void *src, void *dst, size_t n, sb_store store) {                       \
+        convert_row(src, dst, n, store, SB_BF16_TO_F32);                                                     \
+    }                                                                                                        \
+    void sb_f32_to_bf16_##tier(const void *src, void *dst, size_t n, sb_store store) {                       \
+        convert_row(src, dst, n, store, SB_F32_TO_BF16);                                                     \
+    }                                                                                                        \
+    void sb_convert_2d_##tier(const sb_grid *grid, sb_store store) {                                         \
+        convert_grid(grid, store);                                                                           \
+    }
+
+#endif

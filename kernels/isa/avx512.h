@@ -1,0 +1,61 @@
+/* Loads and stores of a vector's first `bytes` bytes; a load pads with zeros. With a constant full size each
+ * is one plain instruction, and otherwise a masked one, which touches no byte that is masked off. */
+#ifndef SB_KERNELS_ISA_AVX512_H
+#define SB_KERNELS_ISA_AVX512_H
+
+#include "kernels/floats.h"
+
+#include <immintrin.h>
+
+/* count is below 64. */
+SB_INLINE uint64_t sb_first_bits(size_t count) {
+    return ((uint64_t)1 << count) - 1;
+}
+
+SB_INLINE __m128i sb_load128(const void *src, size_t bytes) {
+    return bytes == 16 ? _mm_loadu_si128((const __m128i *)src)
+                       : _mm_maskz_loadu_epi8((__mmask16)sb_first_bits(bytes), src);
+}
+
+SB_INLINE __m256i sb_load256(const void *src, size_t bytes) {
+    return bytes == 32 ? _mm256_loadu_si256((const __m256i *)src)
+                       : _mm256_maskz_loadu_epi8((__mmask32)sb_first_bits(bytes), src);
+}
+
+SB_INLINE __m512i sb_load512(const void *src, size_t bytes) {
+    return bytes == 64 ? _mm512_loadu_si512(src) : _mm512_maskz_loadu_epi8(sb_first_bits(bytes), src);
+}
+
+SB_INLINE void sb_store128(void *dst, __m128i value, size_t bytes, sb_store store) {
+    if (store == SB_STORE_STREAMING)
+        _mm_stream_si128((__m128i *)dst, value);
+    else if (bytes == 16)
+        _mm_storeu_si128((__m128i *)dst, value);
+    else
+        _mm_mask_storeu_epi8(dst, (__mmask16)sb_first_bits(bytes), value);
+}
+
+SB_INLINE void sb_store256(void *dst, __m256i value, size_t bytes, sb_store store) {
+    if (store == SB_STORE_STREAMING)
+        _mm256_stream_si256((__m256i *)dst, value);
+    else if (bytes == 32)
+        _mm256_storeu_si256((__m256i *)dst, value);
+    else
+        _mm256_mask_storeu_epi8(dst, (__mmask32)sb_first_bits(bytes), value);
+}
+
+SB_INLINE void sb_store512(void *dst, __m512i value, size_t bytes, sb_store store) {
+    if (store == SB_STORE_STREAMING)
+        _mm512_stream_si512((__m512i *)dst, value);
+    else if (bytes == 64)
+        _mm512_storeu_si512(dst, value);
+    else
+        _mm512_mask_storeu_epi8(dst, sb_first_bits(bytes), value);
+}
+
+SB_INLINE __m512 sb_canonical_ps(__m512 value) {
+    const __m512 nan = _mm512_castsi512_ps(_mm512_set1_epi32(SB_F32_NAN));
+    return _mm512_mask_mov_ps(value, _mm512_cmp_ps_mask(value, value, _CMP_UNORD_Q), nan);
+}
+
+#endif

@@ -1,0 +1,74 @@
+project(
+  'samebits',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=release', 'warning_level=3', 'default_library=both'],
+)
+
+# A family is kernels/NAME/, dispatch/NAME.c, tests/check/NAME.c, tests/api/NAME.c and bench/NAME.c.
+families = [
+  # Conversion and dequantisation
+  'convert',
+  # Quantisers and the matrix product
+
+  # Requantisation
+
+  # Limbs
+
+]
+
+fs = import('fs')
+cc = meson.get_compiler('c')
+
+# These follow a parent project's flags on the command line, so they also undo its -Ofast.
+exact_fp_args = ['-fno-fast-math', '-ffp-contract=off']
+add_project_arguments(exact_fp_args, '-Wshadow', '-Wmissing-prototypes', language: 'c')
+
+config = configuration_data()
+public_include = include_directories('include')
+private_include = [public_include, include_directories('.')]
+
+libcpuid = dependency('libcpuid', required: get_option('libcpuid').require(host_machine.cpu_family() == 'x86_64'))
+sleef = dependency('sleef', required: get_option('sleef'))
+config.set10('SB_HAVE_LIBCPUID', libcpuid.found())
+config.set10('SB_HAVE_SLEEF', sleef.found())
+library_deps = [cc.find_library('m', required: false), libcpuid, sleef]
+
+subdir('kernels')
+subdir('dispatch')
+
+samebits = library(
+  'samebits',
+  link_whole: parts,
+  dependencies: library_deps,
+  version: meson.project_version(),
+  install: true,
+)
+samebits_dep = declare_dependency(link_with: samebits, include_directories: public_include)
+meson.override_dependency('samebits', samebits_dep)
+
+# samebits-check, samebits-bench and the tests walk the registry, whose symbols the library hides.
+internals_dep = declare_dependency(link_whole: parts, include_directories: private_include, dependencies: library_deps)
+
+install_subdir('include', install_dir: get_option('includedir'), strip_directory: true)
+import('pkgconfig').generate(samebits, description: 'SIMD inference kernels with the same bits on every CPU')
+
+subdir('tools')
+subdir('bench')
+subdir('tests/check')
+configure_file(output: 'samebits_config.h', configuration: config)
+
+samebits_check = executable('samebits-check', check_sources, dependencies: tools_dep, install: true)
+samebits_bench = executable(
+  'samebits-bench',
+  bench_sources + peer_sources,
+  dependencies: [tools_dep] + peer_deps,
+  install: true,
+)
+
+criterion = dependency('criterion', required: get_option('tests').disable_auto_if(meson.is_subproject()))
+if criterion.found()
+  subdir('tests/api')
+endif

@@ -1,0 +1,125 @@
+#include "tools/cli.h"
+
+#include "tools/random.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ITEM_BYTES = 128 };
+
+static const char *program_name = "samebits";
+
+void cli_fail(const char *format, ...) {
+    fflush(stdout);
+    fprintf(stderr, "%s: ", program_name);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    exit(EXIT_USAGE);
+}
+
+void *cli_require(void *allocation, size_t bytes) {
+    if (!allocation)
+        cli_fail("cannot allocate %zu bytes", bytes);
+    return allocation;
+}
+
+static sb_tier require_tier(const char *source, const char *name) {
+    sb_tier tier;
+    if (sb_tier_by_name(name, &tier))
+        return tier;
+    char known[ITEM_BYTES] = "";
+    for (sb_tier candidate = 0; candidate < SB_TIER_COUNT; candidate++)
+        if (sb_tier_by_name(sb_tier_name(candidate), &tier))
+            snprintf(known + strlen(known), sizeof known - strlen(known), " %s", sb_tier_name(candidate));
+    cli_fail("%s: unknown tier '%s'; this architecture has:%s", source, name, known);
+}
+
+void cli_start(const char *program) {
+    program_name = program;
+    if (sb_tier_cap_name())
+        require_tier("SAMEBITS_MAX_TIER", sb_tier_cap_name());
+}
+
+uint64_t cli_count(const char *option, const char *text) {
+    static const char *const suffixes[] = {"", "Ki", "Mi", "Gi"};
+    char *suffix = NULL;
+    errno = 0;
+    const uint64_t count = strtoull(text, &suffix, 10);
+    if (isdigit((unsigned char)*text) && errno == 0)
+        for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+            if (strcmp(suffix, suffixes[i]) == 0 && count <= UINT64_MAX >> (10 * i))
+                return count << (10 * i);
+    cli_fail("%s: '%s' is not a count such as 4096, 4Ki or 64Mi", option, text);
+}
+
+/* Copies the first item of a comma-separated list, and returns the rest, or null after the last item. */
+static const char *take_item(const char *list, char item[ITEM_BYTES]) {
+    const size_t length = strcspn(list, ",");
+    snprintf(item, ITEM_BYTES, "%.*s", (int)length, list);
+    return list[length] ? list + length + 1 : NULL;
+}
+
+sb_tier_set cli_tiers(const char *list) {
+    if (strcmp(list, "all") == 0)
+        return sb_tiers();
+    sb_tier_set tiers = 0;
+    for (char name[ITEM_BYTES]; list;) {
+        list = take_item(list, name);
+        tiers |= SB_TIER_BIT(require_tier("--tier", name));
+        if (tiers & ~sb_tiers())
+            cli_fail("--tier %s: %s", name, sb_status_string(SB_TIER_UNAVAILABLE));
+    }
+    return tiers;
+}
+
+bool cli_matches(const char *patterns, const char *name) {
+    bool matches = !patterns;
+    for (char pattern[ITEM_BYTES]; patterns && !matches;) {
+        patterns = take_item(patterns, pattern);
+        matches = fnmatch(pattern, name, 0) == 0;
+    }
+    return matches;
+}
+
+void cli_require_kernels(const char *patterns) {
+    static const char *const names[] = {
+#define SB_KERNEL(name, ...) #name,
+#include "kernels/registry.def"
+#undef SB_KERNEL
+    };
+    for (char pattern[ITEM_BYTES]; patterns;) {
+        patterns = take_item(patterns, pattern);
+        bool found = false;
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            found |= cli_matches(pattern, names[i]);
+        if (!found)
+            cli_fail("--kernel: no kernel matches '%s'; --list names them", pattern);
+    }
+}
+
+void cli_print_machine(bool json) {
+    static const char *const architectures[] = {
+        [SB_ARCH_ANY] = "other", [SB_ARCH_X86] = "x86_64", [SB_ARCH_ARM] = "aarch64"};
+    const sb_cpu_description cpu = sb_cpu_describe();
+    const char *architecture = architectures[SB_ARCH_HOST];
+    if (json) {
+        printf("  \"version\": \"%s\",\n  \"compiler\": \"%s\",\n  \"architecture\": \"%s\",\n  \"cpu\": "
+               "\"%s\",\n"
+               "  \"tier\": \"%s\",\n  \"sve_bits\": %u,\n",
+               sb_version(), __VERSION__, architecture, cpu.name, sb_active_tier(), sb_cpu_sve_bits());
+        return;
+    }
+    printf("samebits %s on %s%s%s, tier %s", sb_version(), architecture, *cpu.name ? " " : "", cpu.name,
+           sb_active_tier());
+    if (sb_cpu_sve_bits())
+        printf(", SVE at %u bits", sb_cpu_sve_bits());
+    putchar('\n');
+}
