@@ -6,6 +6,7 @@ tiers = {
   'avxvnni': ['x86_64', avx2_args + ['-mavxvnni']],
   'avx512': ['x86_64', avx512_args],
   'avx512vnni': ['x86_64', avx512_args + ['-mavx512vnni']],
+  'avx512gfni': ['x86_64', avx512_args + ['-mavx512vnni', '-mavx512vbmi', '-mgfni']],
   'neon': ['aarch64', []],
   'neondot': ['aarch64', ['-march=armv8.2-a+dotprod']],
   'neoni8mm': ['aarch64', ['-march=armv8.2-a+dotprod+i8mm']],

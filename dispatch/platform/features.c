@@ -13,9 +13,9 @@ enum { /* CPUID leaf 1, ECX */
 };
 enum { AVX2 = 1 << 5, AVX512F = 1 << 16, AVX512DQ = 1 << 17, AVX512BW = 1 << 30 }; /* leaf 7, EBX */
 #define AVX512VL (1u << 31)
-enum { AVX512_VNNI = 1 << 11 };                        /* leaf 7, ECX */
-enum { AVX_VNNI = 1 << 4 };                            /* leaf 7.1, EAX */
-enum { SAVES_YMM = 0x06, SAVES_ZMM_AND_MASKS = 0xE0 }; /* XCR0 */
+enum { AVX512_VBMI = 1 << 1, GFNI = 1 << 8, AVX512_VNNI = 1 << 11 }; /* leaf 7, ECX */
+enum { AVX_VNNI = 1 << 4 };                                          /* leaf 7.1, EAX */
+enum { SAVES_YMM = 0x06, SAVES_ZMM_AND_MASKS = 0xE0 };               /* XCR0 */
 
 enum { ASIMDDP = 1 << 20, SVE = 1 << 22 }; /* AT_HWCAP */
 enum { SVE2 = 1 << 1, I8MM = 1 << 13 };    /* AT_HWCAP2 */
@@ -40,6 +40,8 @@ sb_features sb_x86_features(sb_x86_words words) {
     features |= SB_CPU_AVX512;
     if (has_all(words.leaf7_ecx, AVX512_VNNI))
         features |= SB_CPU_AVX512_VNNI;
+    if (has_all(words.leaf7_ecx, AVX512_VBMI | GFNI))
+        features |= SB_CPU_AVX512_GFNI;
     return features;
 }
 

@@ -12,6 +12,7 @@ enum {
     SB_CPU_AVX512 = 1 << 2, /* F, BW, DQ and VL */
     SB_CPU_AVX_VNNI = 1 << 3,
     SB_CPU_AVX512_VNNI = 1 << 4,
+    SB_CPU_AVX512_GFNI = 1 << 5, /* with VBMI */
     SB_CPU_NEON = 1 << 16,
     SB_CPU_DOTPROD = 1 << 17,
     SB_CPU_I8MM = 1 << 18,
