@@ -41,8 +41,8 @@ werror=-Dwerror=false
 if [[ -n ${CI:-} ]]; then werror=-Dwerror=true; fi
 
 configure_native() {
-    scripts/setup build tests
-    configure build "$werror" -Dtests=enabled -Dhighway=enabled -Dsleef=enabled
+    scripts/setup build tests peers
+    configure build "$werror" -Dtests=enabled -Dpeers=auto -Dhighway=enabled -Dsleef=enabled
 }
 
 configure_cross() {
@@ -51,15 +51,19 @@ configure_cross() {
         -Dtests=disabled -Dpeers=disabled -Dhighway=enabled -Dsleef=enabled
 }
 
-# build_native [TARGET...] builds into build/, and build_cross for the other architecture into build-cross/.
-# shellcheck disable=SC2120
-build_native() {
-    configure_native
-    ninja --quiet -j"$(nproc)" -C build "$@"
+# compile DIR: says nothing unless the compiler does.
+compile() {
+    ninja --quiet -j"$(nproc)" -C "$1" | sed '/^ninja: no work to do/d'
 }
 
-# shellcheck disable=SC2120
+# For this machine, in build/.
+build_native() {
+    configure_native
+    compile build
+}
+
+# For the other architecture, in build-cross/.
 build_cross() {
     configure_cross
-    ninja --quiet -j"$(nproc)" -C build-cross "$@"
+    compile build-cross
 }
