@@ -12,6 +12,7 @@ families = [
   # Conversion and dequantisation
   'convert',
   # Quantisers and the matrix product
+  'quant',
 
   # Requantisation
 

@@ -20,5 +20,6 @@
 #include "samebits/base.h"
 #include "samebits/convert.h"
 #include "samebits/lookup.h"
+#include "samebits/quant.h"
 
 #endif

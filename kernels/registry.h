@@ -14,6 +14,7 @@
 #include "kernels/convert/convert.h"
 
 /* Quantisers and the matrix product */
+#include "kernels/quant/quant.h"
 
 /* Requantisation */
 
