@@ -17,7 +17,9 @@ families = [
   # Requantisation
 
   # Limbs
-
+  'limb',
+  'limb8',
+  'gate',
 ]
 
 fs = import('fs')

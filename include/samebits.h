@@ -19,6 +19,8 @@
 
 #include "samebits/base.h"
 #include "samebits/convert.h"
+#include "samebits/gate.h"
+#include "samebits/limb.h"
 #include "samebits/lookup.h"
 #include "samebits/quant.h"
 

@@ -19,6 +19,9 @@
 /* Requantisation */
 
 /* Limbs */
+#include "kernels/gate/gate.h"
+#include "kernels/limb/limb.h"
+#include "kernels/limb8/limb8.h"
 
 typedef enum {
 #define SB_TIER(name, architecture, features) SB_TIER_##name,
