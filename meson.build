@@ -15,6 +15,7 @@ families = [
   'quant',
 
   # Requantisation
+  'requant',
 
   # Limbs
   'limb',

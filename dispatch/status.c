@@ -41,6 +41,10 @@ const char *sb_status_string(sb_status status) {
         return "the scale is negative, not finite or out of range";
     case SB_BAD_ZERO_POINT:
         return "the zero point does not fit the quantised type";
+    case SB_BAD_AXIS:
+        return "the axis is unknown, or is per tensor although there are per-channel arrays";
+    case SB_BAD_ACTIVATION:
+        return "the activation function is unknown";
     case SB_NOT_FINITE:
         return "the input holds a NaN or an infinity";
     case SB_SCALE_OVERFLOW:

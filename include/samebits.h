@@ -23,5 +23,6 @@
 #include "samebits/limb.h"
 #include "samebits/lookup.h"
 #include "samebits/quant.h"
+#include "samebits/requant.h"
 
 #endif

@@ -17,6 +17,7 @@
 #include "kernels/quant/quant.h"
 
 /* Requantisation */
+#include "kernels/requant/forms.h"
 
 /* Limbs */
 #include "kernels/gate/gate.h"

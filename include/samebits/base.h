@@ -35,6 +35,8 @@ typedef enum {
     SB_BAD_BOUNDS = 13,
     SB_BAD_SCALE = 14,
     SB_BAD_ZERO_POINT = 15,
+    SB_BAD_AXIS = 20,
+    SB_BAD_ACTIVATION = 21,
 
     /* The data was bad. The whole output is written, as the function's comment defines it. */
     SB_NOT_FINITE = 64,

@@ -1,0 +1,123 @@
+#include "bench/epilogue.h"
+
+static const char *const rounding_names[] = {"half-even",   "half-odd",         "half-up", "half-down",
+                                             "half-away",   "half-toward-zero", "floor",   "ceil",
+                                             "toward-zero", "gemmlowp"};
+
+enum { MULTIPLIER = 1518500250, TYPICAL_SHIFT = 40, ZERO_POINT = 3 };
+
+typedef struct {
+    const int32_t *src;
+    void *dst;
+    size_t n;
+    sb_rescale rescale;
+    sb_int_type type;
+    sb_requant_plan plan;
+    sb_epilogue_kernel *variant;
+} flat_args;
+
+static void call_flat(void *args) {
+    const flat_args *a = args;
+    if (a->type == SB_INT8)
+        sb_requant_i8(a->src, a->dst, a->n, a->rescale);
+    else
+        sb_requant(a->src, a->dst, a->n, a->rescale, a->type, NULL);
+}
+
+static void find_variant(void *args) {
+    ((flat_args *)args)->variant = sb_requant_for(sb_tiers());
+}
+
+static void call_variant(void *args) {
+    const flat_args *a = args;
+    a->variant(a->src, a->dst, a->n, &a->plan, SB_STORE_CACHED);
+}
+
+static void flat(bench *b, sb_int_type type, sb_rounding rounding, uint32_t shift) {
+    for (bench_size size; bench_next_size(b, 1, &size);) {
+        if (!bench_begin(b, size, "%s %s s=%u", int_type_name(type), rounding_names[rounding], shift))
+            continue;
+        flat_args args = {.n = size.n, .rescale = {MULTIPLIER, ZERO_POINT, shift, rounding}, .type = type};
+        args.src = accumulators(b, size.n);
+        args.dst = bench_alloc(b, size.n, sb_int_bytes(type));
+        sb_requant_prepare(&(sb_requant_params){.rescale = args.rescale, .type = type}, &args.plan);
+        bench_row row = {.run = call_flat,
+                         .prepare = find_variant,
+                         .bare = call_variant,
+                         .args = &args,
+                         .input = args.src,
+                         .output = args.dst,
+                         .input_bytes = size.n * sizeof *args.src,
+                         .output_bytes = size.n * sb_int_bytes(type)};
+        bench_run(b, &row);
+    }
+}
+
+void bench_requant(bench *b) {
+    for (sb_rounding rounding = 0; rounding < COUNT_OF(rounding_names); rounding++) {
+        const bool headline =
+            rounding == SB_ROUND_HALF_UP ||
+            (!bench_is_quick(b) && (rounding == SB_ROUND_HALF_EVEN || rounding == SB_ROUND_GEMMLOWP));
+        if (headline || bench_is_sweep(b))
+            flat(b, SB_INT8, rounding, TYPICAL_SHIFT);
+    }
+    if (!bench_is_sweep(b))
+        return;
+    /* Between them these take every form, to every type. */
+    for (sb_int_type type = SB_INT8; type <= SB_INT32; type++) {
+        flat(b, type, SB_ROUND_HALF_UP, 31);
+        flat(b, type, SB_ROUND_GEMMLOWP, 31);
+        if (type != SB_INT8) {
+            flat(b, type, SB_ROUND_HALF_UP, TYPICAL_SHIFT);
+            flat(b, type, SB_ROUND_GEMMLOWP, TYPICAL_SHIFT);
+        }
+    }
+}
+
+typedef struct {
+    sb_tile tile;
+    sb_requant_plan plan;
+} tile_args;
+
+static void call_tile(void *args) {
+    const tile_args *a = args;
+    sb_requant_2d(&a->tile, &a->plan);
+}
+
+static void tiled(bench *b, tile_shape shape, sb_rounding rounding, sb_axis axis) {
+    if (!bench_begin(b, tile_size(shape), "%zux%zu %s %s", shape.rows, shape.cols, rounding_names[rounding],
+                     axis_name(axis)))
+        return;
+    tile_args args = {.tile = biased_tile(b, shape, SB_INT8)};
+    tile_args per_tensor = args;
+    sb_requant_params params = {.rescale = {MULTIPLIER, ZERO_POINT, TYPICAL_SHIFT, rounding},
+                                .type = SB_INT8};
+    sb_requant_prepare(&params, &per_tensor.plan);
+
+    bench_row row = tile_row(call_tile, &args, &args.tile);
+    if (axis != SB_PER_TENSOR) {
+        params.axis = axis;
+        params.channels = axis == SB_PER_ROW ? shape.rows : shape.cols;
+        int32_t *multipliers = bench_alloc(b, params.channels, sizeof *multipliers);
+        uint32_t *shifts = bench_alloc(b, params.channels, sizeof *shifts);
+        for (size_t i = 0; i < params.channels; i++) {
+            multipliers[i] = (1 << 30) + (int32_t)random_below(bench_rng(b), 1 << 30);
+            shifts[i] = TYPICAL_SHIFT - 2 + (uint32_t)random_below(bench_rng(b), 5);
+        }
+        params.multipliers = multipliers;
+        params.shifts = shifts;
+        params.posts = accumulators(b, params.channels);
+    }
+    sb_requant_prepare(&params, &args.plan);
+    bench_run(b, &row);
+}
+
+void bench_requant_2d(bench *b) {
+    for (size_t s = 0; s < tile_shape_count(b); s++) {
+        for (sb_axis axis = SB_PER_TENSOR; axis <= SB_PER_COLUMN; axis++) {
+            tiled(b, tile_shapes[s], SB_ROUND_HALF_UP, axis);
+            if (!bench_is_quick(b))
+                tiled(b, tile_shapes[s], SB_ROUND_GEMMLOWP, axis);
+        }
+    }
+}
