@@ -11,6 +11,10 @@ project(
 families = [
   # Conversion and dequantisation
   'convert',
+  'panel',
+  'vector',
+  'dequant',
+  'q4_panel',
   # Quantisers and the matrix product
   'quant',
 

@@ -2,6 +2,7 @@ subdir('peers')
 
 bench_sources = files(
   'harness/cases.c',
+  'harness/flat.c',
   'harness/limits.c',
   'harness/main.c',
   'harness/report.c',

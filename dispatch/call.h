@@ -47,4 +47,34 @@ SB_INLINE void sb_call_flat(sb_flat_kernel *kernel, const void *src, void *dst, 
     sb_call_end(call);
 }
 
+/* A process that may use one of these tiers runs a variant that needs no particular floating-point mode. */
+enum {
+    SB_ANY_MODE_ON_ALL = SB_TIER_BIT(SB_TIER_scalar),
+    SB_ANY_MODE_ON_AVX512 = SB_TIER_BIT(SB_TIER_avx512),
+    SB_ANY_MODE_ON_AVX2 = SB_TIER_BIT(SB_TIER_avx2) | SB_ANY_MODE_ON_AVX512,
+};
+
+/* True for the usual call, which needs nothing before or after its kernel and so can jump to it. That is
+ * worth a few nanoseconds, as long as a short call takes: AMD cores need 20 cycles just to read MXCSR. */
+SB_INLINE bool sb_can_jump(sb_tier_set tiers, sb_tier_set any_mode_tiers, size_t output_bytes) {
+    if (SB_UNLIKELY(output_bytes >= atomic_load_explicit(&sb_streaming_floor, memory_order_relaxed)))
+        return false;
+    return !SB_UNLIKELY(!(tiers & any_mode_tiers)) || (tiers != 0 && sb_fp_is_default(sb_fp_get()));
+}
+
+/* One of the registry's sb_<name>_for functions. */
+typedef sb_flat_kernel *sb_flat_chooser(sb_tier_set tiers);
+
+/* `tiers` is zero before the first call has chosen them. */
+SB_HIDDEN void sb_run_flat_guarded(const void *src, void *dst, size_t n, size_t output_bytes,
+                                   sb_flat_chooser *choose, sb_tier_set tiers);
+
+SB_INLINE void sb_run_flat(sb_flat_chooser *choose, sb_tier_set tiers, sb_tier_set any_mode_tiers,
+                           const void *src, void *dst, size_t n, size_t output_bytes) {
+    if (sb_can_jump(tiers, any_mode_tiers, output_bytes))
+        choose(tiers)(src, dst, n, SB_STORE_CACHED);
+    else
+        sb_run_flat_guarded(src, dst, n, output_bytes, choose, tiers);
+}
+
 #endif

@@ -1,22 +1,20 @@
 #include "dispatch/arguments.h"
-#include "dispatch/call.h"
+#include "dispatch/unchecked.h"
 
 void sb_f16_to_f32(const uint16_t *src, float *dst, size_t n) {
-    sb_call_flat(sb_f16_to_f32_for(sb_tiers()), src, dst, n, n * sizeof *dst);
+    sb_run_f16_to_f32(sb_tiers_or_zero(), src, dst, n);
 }
 
 void sb_bf16_to_f32(const uint16_t *src, float *dst, size_t n) {
-    const sb_call call = sb_integer_call_begin(n * sizeof *dst);
-    sb_bf16_to_f32_for(sb_tiers())(src, dst, n, call.store);
-    sb_call_end(call);
+    sb_run_bf16_to_f32(sb_tiers_or_zero(), src, dst, n);
 }
 
 void sb_f32_to_f16(const float *src, uint16_t *dst, size_t n) {
-    sb_call_flat(sb_f32_to_f16_for(sb_tiers()), src, dst, n, n * sizeof *dst);
+    sb_run_f32_to_f16(sb_tiers_or_zero(), src, dst, n);
 }
 
 void sb_f32_to_bf16(const float *src, uint16_t *dst, size_t n) {
-    sb_call_flat(sb_f32_to_bf16_for(sb_tiers()), src, dst, n, n * sizeof *dst);
+    sb_run_f32_to_bf16(sb_tiers_or_zero(), src, dst, n);
 }
 
 SB_INLINE sb_status convert_2d(const void *src, size_t src_stride_bytes, void *dst, size_t dst_stride_bytes,

@@ -1,4 +1,5 @@
 dispatch_sources = [
+  'call.c',
   'lookup.c',
   'platform/cpu.c',
   'platform/features.c',

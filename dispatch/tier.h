@@ -11,9 +11,14 @@
 SB_HIDDEN _Atomic sb_tier_set sb_chosen_tiers;
 SB_HIDDEN __attribute__((cold)) sb_tier_set sb_choose_tiers(void);
 
+/* For sb_can_jump, which sends the first call the long way round. */
+static inline sb_tier_set sb_tiers_or_zero(void) {
+    return atomic_load_explicit(&sb_chosen_tiers, memory_order_relaxed);
+}
+
 /* The tiers that are built, that the CPU supports, and that SAMEBITS_MAX_TIER allows. */
 static inline sb_tier_set sb_tiers(void) {
-    const sb_tier_set tiers = atomic_load_explicit(&sb_chosen_tiers, memory_order_relaxed);
+    const sb_tier_set tiers = sb_tiers_or_zero();
     return SB_UNLIKELY(tiers == 0) ? sb_choose_tiers() : tiers;
 }
 

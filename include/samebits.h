@@ -19,10 +19,13 @@
 
 #include "samebits/base.h"
 #include "samebits/convert.h"
+#include "samebits/dequant.h"
 #include "samebits/gate.h"
 #include "samebits/limb.h"
 #include "samebits/lookup.h"
+#include "samebits/panel.h"
 #include "samebits/quant.h"
 #include "samebits/requant.h"
+#include "samebits/vector.h"
 
 #endif

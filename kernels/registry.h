@@ -12,6 +12,9 @@
 
 /* Conversion and dequantisation */
 #include "kernels/convert/convert.h"
+#include "kernels/dequant/dequant.h"
+#include "kernels/q4_panel/q4_panel.h"
+#include "kernels/vector/vector.h"
 
 /* Quantisers and the matrix product */
 #include "kernels/quant/quant.h"

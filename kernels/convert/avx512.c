@@ -8,8 +8,7 @@ SB_INLINE __m512i round_to_bf16(__m512i bits) {
     const __mmask16 odd = _mm512_test_epi32_mask(bits, _mm512_set1_epi32(0x10000));
     const __m512i down = _mm512_add_epi32(bits, _mm512_set1_epi32(0x7FFF));
     const __m512i rounded = _mm512_mask_add_epi32(down, odd, bits, _mm512_set1_epi32(0x8000));
-    return _mm512_mask_or_epi32(rounded, _mm512_cmp_ps_mask(value, value, _CMP_UNORD_Q), bits,
-                                _mm512_set1_epi32(SB_F32_NAN));
+    return _mm512_mask_or_epi32(rounded, sb_nan_lanes(value), bits, _mm512_set1_epi32(SB_F32_NAN));
 }
 
 /* Indices of the top halves of the 32 lanes in two vectors. */
@@ -28,10 +27,10 @@ SB_INLINE void convert_vector(const uint8_t *src, uint8_t *dst, size_t count, sb
     const size_t out = count * sb_dst_bytes(conversion);
     switch (conversion) {
     case SB_F16_TO_F32:
-        sb_store512(dst, _mm512_castps_si512(_mm512_cvtph_ps(sb_load256(src, in))), out, store);
+        sb_store512(dst, _mm512_castps_si512(sb_widen_ph(sb_load256(src, in))), out, store);
         break;
     case SB_F32_TO_F16:
-        sb_store256(dst, _mm512_cvtps_ph(_mm512_castsi512_ps(sb_load512(src, in)), 0), out, store);
+        sb_store256(dst, sb_narrow_ps(_mm512_castsi512_ps(sb_load512(src, in))), out, store);
         break;
     case SB_BF16_TO_F32:
         sb_store512(dst, _mm512_slli_epi32(_mm512_cvtepu16_epi32(sb_load256(src, in)), 16), out, store);

@@ -32,4 +32,7 @@ typedef struct {
 
 typedef void sb_grid_kernel(const sb_grid *grid, sb_store store);
 
+/* Source row r becomes destination column r. There is no bf16 form. */
+typedef void sb_transpose_kernel(const sb_grid *grid);
+
 #endif

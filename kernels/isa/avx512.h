@@ -53,9 +53,38 @@ SB_INLINE void sb_store512(void *dst, __m512i value, size_t bytes, sb_store stor
         _mm512_mask_storeu_epi8(dst, sb_first_bits(bytes), value);
 }
 
+/* Transposes the 4 x 4 words that each 128-bit lane has in the four vectors. */
+SB_INLINE void sb_transpose_within_lanes(__m512i v[4]) {
+    const __m512i low01 = _mm512_unpacklo_epi32(v[0], v[1]);
+    const __m512i high01 = _mm512_unpackhi_epi32(v[0], v[1]);
+    const __m512i low23 = _mm512_unpacklo_epi32(v[2], v[3]);
+    const __m512i high23 = _mm512_unpackhi_epi32(v[2], v[3]);
+    v[0] = _mm512_unpacklo_epi64(low01, low23);
+    v[1] = _mm512_unpackhi_epi64(low01, low23);
+    v[2] = _mm512_unpacklo_epi64(high01, high23);
+    v[3] = _mm512_unpackhi_epi64(high01, high23);
+}
+
+/* The rest give the same bits in any MXCSR mode and never trap, which spares dispatch from reading it. */
+
+SB_INLINE __mmask16 sb_nan_lanes(__m512 value) {
+    return _mm512_cmp_round_ps_mask(value, value, _CMP_UNORD_Q, _MM_FROUND_NO_EXC);
+}
+
 SB_INLINE __m512 sb_canonical_ps(__m512 value) {
-    const __m512 nan = _mm512_castsi512_ps(_mm512_set1_epi32(SB_F32_NAN));
-    return _mm512_mask_mov_ps(value, _mm512_cmp_ps_mask(value, value, _CMP_UNORD_Q), nan);
+    return _mm512_mask_mov_ps(value, sb_nan_lanes(value), _mm512_castsi512_ps(_mm512_set1_epi32(SB_F32_NAN)));
+}
+
+SB_INLINE __m512 sb_widen_ph(__m256i halves) {
+    return _mm512_cvt_roundph_ps(halves, _MM_FROUND_NO_EXC);
+}
+
+/* The instruction ignores FTZ, and what DAZ zeroes rounds to zero anyway. gcc has no intrinsic for {sae}
+ * here. */
+SB_INLINE __m256i sb_narrow_ps(__m512 value) {
+    __m256i halves;
+    __asm__("vcvtps2ph $0, %{sae%}, %1, %0" : "=v"(halves) : "v"(value));
+    return halves;
 }
 
 #endif

@@ -1,0 +1,160 @@
+#include "dispatch/arguments.h"
+#include "dispatch/call.h"
+
+#include <string.h>
+
+enum {
+    /* A large output is assembled in pieces of this size and streamed from there, since the stores of a
+     * transposition seldom fill whole cache lines in order. */
+    STAGE_BYTES = 4096,
+    /* A large column-major matrix is walked this many columns at a time, across all its panels, so that each
+     * column is one sequential stream. */
+    COLUMNS_AT_ONCE = 32,
+    LARGE_BYTES = 256 << 10,
+};
+
+static size_t element_bytes(sb_type type) {
+    return type == SB_TYPE_F32 ? 4 : type == SB_TYPE_F16 ? 2 : 0;
+}
+
+static sb_conversion conversion_between(sb_type from, sb_type to) {
+    if (from == SB_TYPE_F32)
+        return to == SB_TYPE_F32 ? SB_F32_TO_F32 : SB_F32_TO_F16;
+    return to == SB_TYPE_F32 ? SB_F16_TO_F32 : SB_F16_TO_F16;
+}
+
+size_t sb_panels_size(const sb_packing *packing) {
+    if (!packing || packing->panel_rows == 0 || element_bytes(packing->panel_type) == 0)
+        return SIZE_MAX;
+    const size_t rows = sb_size_mul(sb_divide_up(packing->rows, packing->panel_rows), packing->panel_rows);
+    return sb_size_mul(sb_size_mul(rows, packing->k), element_bytes(packing->panel_type));
+}
+
+static sb_status check_packing(const void *matrix, const void *panels, const sb_packing *p) {
+    if (!p)
+        return SB_NULL_POINTER;
+    if (element_bytes(p->matrix_type) == 0 || element_bytes(p->panel_type) == 0)
+        return SB_BAD_TYPE;
+    if (p->panel_rows == 0 || (p->order != SB_ROW_MAJOR && p->order != SB_COLUMN_MAJOR))
+        return SB_BAD_LAYOUT;
+    SB_RETURN_IF_REFUSED(sb_check_buffer(panels, sb_panels_size(p)));
+    const bool by_row = p->order == SB_ROW_MAJOR;
+    return sb_check_strided(matrix, p->stride_bytes, by_row ? p->rows : p->k, by_row ? p->k : p->rows,
+                            element_bytes(p->matrix_type));
+}
+
+typedef struct {
+    sb_packing packing;
+    const uint8_t *src;
+    uint8_t *dst;
+    size_t matrix_element_bytes;
+    size_t column_bytes; /* of a panel */
+    sb_conversion conversion;
+    sb_store store;
+    sb_grid_kernel *convert;
+    sb_transpose_kernel *transpose;
+} transfer;
+
+/* Some columns of the panel that starts at `row`. */
+typedef struct {
+    size_t row, rows, col, cols;
+} piece;
+
+static size_t matrix_offset(const transfer *t, piece at) {
+    return t->packing.order == SB_ROW_MAJOR
+               ? at.row * t->packing.stride_bytes + at.col * t->matrix_element_bytes
+               : at.col * t->packing.stride_bytes + at.row * t->matrix_element_bytes;
+}
+
+static size_t panel_offset(const transfer *t, piece at) {
+    return at.row * t->packing.k * element_bytes(t->packing.panel_type) + at.col * t->column_bytes;
+}
+
+static void pack_to(const transfer *t, piece at, uint8_t *dst) {
+    if (at.rows < t->packing.panel_rows)
+        memset(dst, 0, at.cols * t->column_bytes);
+    const uint8_t *src = t->src + matrix_offset(t, at);
+    const size_t stride = t->packing.stride_bytes;
+    if (t->packing.order == SB_ROW_MAJOR)
+        t->transpose(&(sb_grid){src, dst, stride, t->column_bytes, at.rows, at.cols, t->conversion});
+    else
+        t->convert(&(sb_grid){src, dst, stride, t->column_bytes, at.cols, at.rows, t->conversion},
+                   SB_STORE_CACHED);
+}
+
+static void pack(const transfer *t, piece at) {
+    pack_to(t, at, t->dst + panel_offset(t, at));
+}
+
+static void pack_streaming(const transfer *t, piece at) {
+    _Alignas(64) uint8_t stage[STAGE_BYTES];
+    pack_to(t, at, stage);
+    const size_t halves = at.cols * t->column_bytes / 2;
+    t->convert(&(sb_grid){stage, t->dst + panel_offset(t, at), 0, 0, 1, halves, SB_F16_TO_F16},
+               SB_STORE_STREAMING);
+}
+
+static void unpack(const transfer *t, piece at) {
+    const sb_grid grid = {t->src + panel_offset(t, at),
+                          t->dst + matrix_offset(t, at),
+                          t->column_bytes,
+                          t->packing.stride_bytes,
+                          at.cols,
+                          at.rows,
+                          t->conversion};
+    if (t->packing.order == SB_ROW_MAJOR)
+        t->transpose(&grid);
+    else
+        t->convert(&grid, t->store);
+}
+
+/* Visits every piece of at most `cols` columns, in the order in which the matrix is stored. */
+static void for_each_piece(const transfer *t, size_t cols, void (*visit)(const transfer *, piece)) {
+    const sb_packing *p = &t->packing;
+    const size_t band = p->order == SB_ROW_MAJOR ? p->k : cols;
+    for (size_t first = 0; first < p->k; first += band)
+        for (size_t row = 0; row < p->rows; row += p->panel_rows)
+            for (size_t col = first; col < sb_min_size(first + band, p->k); col += cols)
+                visit(t, (piece){row, sb_min_size(p->rows - row, p->panel_rows), col,
+                                 sb_min_size(p->k - col, cols)});
+}
+
+static void run_transfer(const void *src, void *dst, const sb_packing *p, bool to_panels) {
+    if (p->rows == 0 || p->k == 0)
+        return;
+    const sb_type from = to_panels ? p->matrix_type : p->panel_type;
+    const sb_type to = to_panels ? p->panel_type : p->matrix_type;
+    const size_t output_bytes = p->rows * p->k * element_bytes(to);
+    const sb_call call = sb_call_begin(output_bytes);
+    const transfer t = {
+        .packing = *p,
+        .src = src,
+        .dst = dst,
+        .matrix_element_bytes = element_bytes(p->matrix_type),
+        .column_bytes = p->panel_rows * element_bytes(p->panel_type),
+        .conversion = conversion_between(from, to),
+        .store = call.store,
+        .convert = sb_convert_2d_for(sb_tiers()),
+        .transpose = sb_transpose_for(sb_tiers()),
+    };
+    const size_t cols = p->order == SB_COLUMN_MAJOR && output_bytes >= LARGE_BYTES ? COLUMNS_AT_ONCE : p->k;
+    /* Whole tiles, which are at most 16 columns wide on the tiers that stream. */
+    const size_t staged_cols = call.store == SB_STORE_STREAMING ? STAGE_BYTES / t.column_bytes / 16 * 16 : 0;
+    if (to_panels && staged_cols > 0)
+        for_each_piece(&t, sb_min_size(cols, staged_cols), pack_streaming);
+    else
+        for_each_piece(&t, cols, to_panels ? pack : unpack);
+    sb_call_end(call);
+}
+
+sb_status sb_matrix_to_panels(const void *matrix, void *panels, const sb_packing *packing) {
+    SB_RETURN_IF_REFUSED(check_packing(matrix, panels, packing));
+    run_transfer(matrix, panels, packing, true);
+    return SB_OK;
+}
+
+sb_status sb_panels_to_matrix(const void *panels, void *matrix, const sb_packing *packing) {
+    SB_RETURN_IF_REFUSED(check_packing(matrix, panels, packing));
+    run_transfer(panels, matrix, packing, false);
+    return SB_OK;
+}

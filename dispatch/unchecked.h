@@ -1,0 +1,58 @@
+/* What follows the argument checks, for the operations that are also offered as function pointers. */
+#ifndef SB_DISPATCH_UNCHECKED_H
+#define SB_DISPATCH_UNCHECKED_H
+
+#include "dispatch/call.h"
+
+SB_INLINE void sb_run_f16_to_f32(sb_tier_set tiers, const void *src, void *dst, size_t n) {
+    sb_run_flat(sb_f16_to_f32_for, tiers, SB_ANY_MODE_ON_AVX512, src, dst, n, n * sizeof(float));
+}
+
+SB_INLINE void sb_run_bf16_to_f32(sb_tier_set tiers, const void *src, void *dst, size_t n) {
+    sb_run_flat(sb_bf16_to_f32_for, tiers, SB_ANY_MODE_ON_ALL, src, dst, n, n * sizeof(float));
+}
+
+SB_INLINE void sb_run_f32_to_f16(sb_tier_set tiers, const void *src, void *dst, size_t n) {
+    sb_run_flat(sb_f32_to_f16_for, tiers, SB_ANY_MODE_ON_AVX512, src, dst, n, n * sizeof(uint16_t));
+}
+
+SB_INLINE void sb_run_f32_to_bf16(sb_tier_set tiers, const void *src, void *dst, size_t n) {
+    sb_run_flat(sb_f32_to_bf16_for, tiers, SB_ANY_MODE_ON_AVX2, src, dst, n, n * sizeof(uint16_t));
+}
+
+SB_INLINE void sb_run_q4_0_to_f32(sb_tier_set tiers, const void *src, void *dst, size_t n) {
+    sb_run_flat(sb_q4_0_to_f32_for, tiers, SB_ANY_MODE_ON_AVX512, src, dst, n, n * sizeof(float));
+}
+
+SB_INLINE void sb_run_q8_0_to_f32(sb_tier_set tiers, const void *src, void *dst, size_t n) {
+    sb_run_flat(sb_q8_0_to_f32_for, tiers, 0, src, dst, n, n * sizeof(float));
+}
+
+/* A quantiser's output is a small part of its traffic and is never streamed. */
+SB_INLINE sb_status sb_run_quantiser(sb_quantise_kernel *kernel, const float *src, void *dst, size_t n) {
+    const sb_call call = sb_call_begin(0);
+    const sb_status status = kernel(src, dst, n);
+    sb_call_end(call);
+    return status;
+}
+
+SB_INLINE sb_status sb_run_f32_to_q4_0(sb_tier_set tiers, const float *src, void *dst, size_t n) {
+    return sb_run_quantiser(sb_f32_to_q4_0_for(tiers), src, dst, n);
+}
+
+SB_INLINE sb_status sb_run_f32_to_q8_0(sb_tier_set tiers, const float *src, void *dst, size_t n) {
+    return sb_run_quantiser(sb_f32_to_q8_0_for(tiers), src, dst, n);
+}
+
+SB_INLINE void sb_run_extractor(sb_extract_kernel *(*choose)(sb_tier_set), size_t value_bytes,
+                                sb_tier_set tiers, const void *src, void *dst, size_t k,
+                                sb_panel_layout layout) {
+    const bool tuned = sb_layout_is_tuned(layout);
+    const size_t output_bytes = k * layout.rows * value_bytes;
+    const bool any_mode = tuned && (tiers & SB_ANY_MODE_ON_AVX512);
+    const sb_call call = any_mode ? sb_integer_call_begin(output_bytes) : sb_call_begin(output_bytes);
+    choose(tuned ? tiers : SB_TIER_BIT(SB_TIER_scalar))(src, dst, k, layout, call.store);
+    sb_call_end(call);
+}
+
+#endif

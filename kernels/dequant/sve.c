@@ -1,0 +1,111 @@
+/* An extending load gives each byte of codes a lane of the output's width. f16 results come from an f16
+ * multiplication, which rounds the exact product once, as the reference does. */
+#include "kernels/isa/sve.h"
+
+#include "kernels/dequant/common.h"
+
+SB_INLINE size_t lanes_of(sb_type type) {
+    return type == SB_TYPE_F32 ? svcntw() : svcnth();
+}
+
+SB_INLINE svbool_t lanes_from(size_t first, sb_type type) {
+    return type == SB_TYPE_F32 ? svwhilelt_b32_u64(first, 16) : svwhilelt_b16_u64(first, 16);
+}
+
+/* Scales in lanes of the output's type, held as bytes so that both types share the loops. */
+SB_INLINE svuint8_t as_output_type(svuint16_t halves, sb_type type) {
+    if (type == SB_TYPE_F16)
+        return svreinterpret_u8_u16(halves);
+    return svreinterpret_u8_f32(svcvt_f32_f16_x(svptrue_b8(), svreinterpret_f16_u16(halves)));
+}
+
+SB_INLINE svuint8_t load_scales(const uint8_t *scales, size_t count, sb_type type) {
+    const svuint16_t halves = svreinterpret_u16_u8(svld1_u8(svwhilelt_b8_u64(0, 2 * count), scales));
+    return as_output_type(type == SB_TYPE_F32 ? svzip1_u16(halves, halves) : halves, type);
+}
+
+SB_INLINE void put_f32(svbool_t active, uint8_t *dst, svuint32_t codes, svuint8_t scales, bool finite,
+                       sb_store store) {
+    /* 2^23 + q, less 2^23 + 8: two cheap steps in place of a conversion. */
+    const svfloat32_t biased = svreinterpret_f32_u32(svorr_n_u32_x(active, codes, 0x4B000000));
+    const svfloat32_t values =
+        svmul_f32_x(active, svsub_n_f32_x(active, biased, 0x1p23f + 8), svreinterpret_f32_u8(scales));
+    sb_store_u32(active, dst, svreinterpret_u32_f32(finite ? values : sb_canonical_f32(values)), store);
+}
+
+SB_INLINE void put_f16(svbool_t active, uint8_t *dst, svuint16_t codes, svuint8_t scales, bool finite,
+                       sb_store store) {
+    const svfloat16_t biased = svreinterpret_f16_u16(svorr_n_u16_x(active, codes, 0x6400));
+    const svfloat16_t values =
+        svmul_f16_x(active, svsub_n_f16_x(active, biased, 1024 + 8), svreinterpret_f16_u8(scales));
+    const svuint16_t bits = svreinterpret_u16_f16(values);
+    sb_store_u16(
+        active, dst,
+        finite ? bits : svsel_u16(svcmpuo_f16(active, values, values), svdup_n_u16(SB_F16_NAN), bits), store);
+}
+
+/* Writes the values of the low nibbles at dst, and those of the high ones 16 elements on. */
+SB_INLINE void put_values(svbool_t active, const uint8_t *codes, uint8_t *dst, svuint8_t low, svuint8_t high,
+                          bool finite, sb_store store, sb_type type) {
+    uint8_t *const high_dst = dst + 16 * value_bytes(type);
+    if (type == SB_TYPE_F32) {
+        const svuint32_t bytes = svld1ub_u32(active, codes);
+        put_f32(active, dst, svand_n_u32_x(active, bytes, 15), low, finite, store);
+        put_f32(active, high_dst, svlsr_n_u32_x(active, bytes, 4), high, finite, store);
+    } else {
+        const svuint16_t bytes = svld1ub_u16(active, codes);
+        put_f16(active, dst, svand_n_u16_x(active, bytes, 15), low, finite, store);
+        put_f16(active, high_dst, svlsr_n_u16_x(active, bytes, 4), high, finite, store);
+    }
+}
+
+SB_INLINE void put_block(const uint8_t *block, uint8_t *dst, bool finite, sb_store store, sb_type type) {
+    const svuint8_t scale = as_output_type(svdup_n_u16(sb_read_u16(block)), type);
+    for (size_t j = 0; j < 16; j += lanes_of(type))
+        put_values(lanes_from(j, type), block + 2 + j, dst + j * value_bytes(type), scale, scale, finite,
+                   store, type);
+}
+
+SB_INLINE void from_blocks(const uint8_t *block, uint8_t *dst, size_t n, sb_store store, sb_type type) {
+    for (; n > 0;
+         n -= SB_BLOCK_LENGTH, block += SB_Q4_0_BLOCK_BYTES, dst += SB_BLOCK_LENGTH * value_bytes(type)) {
+        if (SB_UNLIKELY(!scale_is_finite(sb_read_u16(block))))
+            put_block(block, dst, false, SB_STORE_CACHED, type);
+        else if (store == SB_STORE_STREAMING)
+            put_block(block, dst, true, SB_STORE_STREAMING, type);
+        else
+            put_block(block, dst, true, SB_STORE_CACHED, type);
+    }
+}
+
+/* One vector of rows at a time, through all 32 records, so that its scales stay in two registers. */
+SB_INLINE void put_group(const uint8_t *group, uint8_t *dst, sb_panel_layout layout, bool finite,
+                         sb_type type) {
+    for (size_t run = 0; run < layout.rows; run += 32) {
+        for (size_t j = 0; j < 16; j += lanes_of(type)) {
+            const uint8_t *scales = group + sb_scales_offset(layout) + 2 * (run + j);
+            const svuint8_t low = load_scales(scales, 16 - j, type);
+            const svuint8_t high = load_scales(scales + 32, 16 - j, type);
+            SB_UNROLL(4)
+            for (size_t col = 0; col < SB_BLOCK_LENGTH; col++)
+                put_values(lanes_from(j, type), group + sb_record_offset(layout, col) + run / 2 + j,
+                           dst + (col * layout.rows + run + j) * value_bytes(type), low, high, finite,
+                           SB_STORE_CACHED, type);
+        }
+    }
+}
+
+/* A group's lines are filled over several passes, so its stores never stream. */
+SB_INLINE void from_panel(const uint8_t *group, uint8_t *dst, size_t k, sb_panel_layout layout,
+                          sb_store store, sb_type type) {
+    (void)store;
+    for (size_t first = 0; first < k; first += SB_BLOCK_LENGTH, group += sb_group_bytes(layout)) {
+        uint8_t *values = dst + first * layout.rows * value_bytes(type);
+        if (SB_UNLIKELY(!scales_are_finite(group + sb_scales_offset(layout), layout.rows)))
+            put_group(group, values, layout, false, type);
+        else
+            put_group(group, values, layout, true, type);
+    }
+}
+
+SB_DEQUANT_VARIANTS(sve)

@@ -1,0 +1,61 @@
+#include "kernels/isa/avx512.h"
+#include "kernels/panel/loops.h"
+
+enum { TILE = 16 };
+
+SB_INLINE __m512i load_row(const uint8_t *src, size_t count, sb_conversion conversion) {
+    if (conversion == SB_F16_TO_F32)
+        return _mm512_castps_si512(sb_widen_ph(sb_load256(src, 2 * count)));
+    if (conversion == SB_F16_TO_F16)
+        return _mm512_cvtepu16_epi32(sb_load256(src, 2 * count));
+    return sb_load512(src, 4 * count);
+}
+
+SB_INLINE void store_column(uint8_t *dst, __m512i column, size_t count, sb_conversion conversion) {
+    if (conversion == SB_F32_TO_F16)
+        sb_store256(dst, sb_narrow_ps(_mm512_castsi512_ps(column)), 2 * count, SB_STORE_CACHED);
+    else if (conversion == SB_F16_TO_F16)
+        sb_store256(dst, _mm512_cvtepi32_epi16(column), 2 * count, SB_STORE_CACHED);
+    else if (count <= 8)
+        sb_store256(dst, _mm512_castsi512_si256(column), 4 * count, SB_STORE_CACHED);
+    else
+        sb_store512(dst, column, 4 * count, SB_STORE_CACHED);
+}
+
+SB_INLINE void transpose_tile(sb_grid tile) {
+    __m512i v[TILE];
+    SB_UNROLL(16)
+    for (size_t row = 0; row < TILE; row++)
+        v[row] = row < tile.rows
+                     ? load_row(tile.src + row * tile.src_stride_bytes, tile.cols, tile.conversion)
+                     : _mm512_setzero_si512();
+    SB_UNROLL(4)
+    for (size_t quad = 0; quad < TILE; quad += 4)
+        sb_transpose_within_lanes(v + quad);
+
+    /* 128-bit lane l of v[4q + j] now holds rows 4q to 4q + 3 of column 4l + j. */
+    SB_UNROLL(4)
+    for (size_t j = 0; j < 4; j++) {
+        const __m512i top_even = _mm512_shuffle_i32x4(v[j], v[4 + j], 0x88);
+        const __m512i top_odd = _mm512_shuffle_i32x4(v[j], v[4 + j], 0xDD);
+        const __m512i bottom_even = _mm512_shuffle_i32x4(v[8 + j], v[12 + j], 0x88);
+        const __m512i bottom_odd = _mm512_shuffle_i32x4(v[8 + j], v[12 + j], 0xDD);
+        v[j] = _mm512_shuffle_i32x4(top_even, bottom_even, 0x88);
+        v[4 + j] = _mm512_shuffle_i32x4(top_odd, bottom_odd, 0x88);
+        v[8 + j] = _mm512_shuffle_i32x4(top_even, bottom_even, 0xDD);
+        v[12 + j] = _mm512_shuffle_i32x4(top_odd, bottom_odd, 0xDD);
+    }
+    SB_UNROLL(16)
+    for (size_t col = 0; col < TILE; col++)
+        if (col < tile.cols)
+            store_column(tile.dst + col * tile.dst_stride_bytes, v[col], tile.rows, tile.conversion);
+}
+
+void sb_transpose_avx512(const sb_grid *grid) {
+    /* A panel of 4 or 8 rows would fill little of a tile, and fits the AVX2 one exactly. */
+    const size_t narrow = sb_min_size(grid->rows, grid->cols);
+    if (narrow == 4 || narrow == 8)
+        sb_transpose_avx2(grid);
+    else
+        transpose_grid(grid, TILE, TILE);
+}
