@@ -6,7 +6,7 @@ SB_INLINE sb_status quantise(const float *src, uint8_t *dst, size_t n, size_t bl
     uint16_t greatest = 0;
     for (size_t i = 0; i < n; i += SB_BLOCK_LENGTH, dst += block_bytes) {
         quantise_block(src + i, dst);
-        const uint16_t magnitude = sb_read_u16(dst) & 0x7FFF;
+        const uint16_t magnitude = sb_scale_magnitude(dst);
         if (magnitude > greatest)
             greatest = magnitude;
     }
@@ -23,11 +23,7 @@ sb_status sb_f32_to_q8_0_scalar(const float *src, void *dst, size_t n) {
 
 void sb_q8_0_to_f32_scalar(const void *src, void *dst, size_t n, sb_store store) {
     (void)store;
-    const uint8_t *block = src;
-    float *values = dst;
-    for (size_t i = 0; i < n; i += SB_BLOCK_LENGTH, block += SB_Q8_0_BLOCK_BYTES) {
-        const float d = sb_widen_f16(sb_read_u16(block));
-        for (size_t j = 0; j < SB_BLOCK_LENGTH; j++)
-            values[i + j] = sb_canonical((float)(int8_t)block[SB_SCALE_BYTES + j] * d);
-    }
+    for (size_t b = 0; b < n / SB_BLOCK_LENGTH; b++)
+        sb_dequantise_q8_0_block((const uint8_t *)src + b * SB_Q8_0_BLOCK_BYTES,
+                                 (float *)dst + b * SB_BLOCK_LENGTH);
 }

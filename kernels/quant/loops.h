@@ -1,0 +1,178 @@
+/* The loops of every vector tier. A tier's file defines the constants below before it includes this one, and
+ * then supplies the three functions declared here.
+ *
+ *   SCALE_BLOCKS     blocks whose scales share one vector, and so one division: 4, 8 or 16
+ *   ENCODE_BLOCKS    blocks whose codes are narrowed together
+ *   ALIGN_LANES      floats to which dequantisation aligns its stores; 1 where that gains nothing
+ *
+ * Vector code may write anything for a block whose scale is not finite in f16. Such blocks are errors, and
+ * are done again from the specification once the loop has ended.
+ *
+ * Extremes are found on the bits, as integers, which no NaN can slip through:
+ *
+ *   q8_0   the greatest magnitude.
+ *   q4_0   the signed maximum, which is the greatest positive value if there is one, and the unsigned
+ * maximum, which is the most negative value if there is one. Clamp the first at zero and flip the sign bit of
+ *          the second; the greater as a signed integer then names the extreme. If they are equal and not
+ * zero, position decides: sb_break_ties. */
+#ifndef SB_KERNELS_QUANT_LOOPS_H
+#define SB_KERNELS_QUANT_LOOPS_H
+
+#include "kernels/quant/block.h"
+#include "kernels/registry.h"
+#include "kernels/walk.h"
+
+/* For `count` blocks, a constant power of two up to SCALE_BLOCKS: each one's factor 1 / d and f16 scale. It
+ * may write SCALE_BLOCKS of each. True if a scale is not finite. */
+SB_INLINE bool find_scales(const float *src, size_t count, float *factors, uint16_t *scales, sb_type type);
+
+/* The codes of `count` blocks, which is the constant 1 or ENCODE_BLOCKS. */
+SB_INLINE void encode(const float *src, uint8_t *dst, size_t count, const float *factors, sb_type type);
+
+/* 32 values that start `shift` values into a q8_0 block and go on into the next. shift < ALIGN_LANES. */
+SB_INLINE void decode(const uint8_t *block, float *dst, size_t shift, sb_store store);
+
+/* The least magnitude that rounds to an f16 infinity. */
+#define SB_F16_OVERFLOW 65520.0f
+
+/* Setting this bit of a float below 128 turns rounding to nearest even into rounding ties away from zero. A
+ * tie has the bit clear and moves outwards; the float just inside a tie has it set already and stays. */
+enum { SB_TIE_BREAKER = 1 };
+
+/* How the bits of floats are compared. */
+typedef enum { SB_SIGNED, SB_UNSIGNED, SB_MAGNITUDE } sb_order;
+
+SB_INLINE size_t block_bytes_of(sb_type type) {
+    return type == SB_TYPE_Q4_0 ? SB_Q4_0_BLOCK_BYTES : SB_Q8_0_BLOCK_BYTES;
+}
+
+/* Bit b of `tied` says that block b holds both extremes[b] and its negation. The first of them wins. This is
+ * no rare case: with the 8 significant bits of bf16 weights, it comes up in one block of about a hundred. */
+SB_INLINE void sb_break_ties(const float *src, float *extremes, unsigned tied) {
+    for (; tied != 0; tied &= tied - 1) {
+        const size_t b = (size_t)__builtin_ctz(tied);
+        const float *value = src + b * SB_BLOCK_LENGTH;
+        while (sb_magnitude_bits(*value) != sb_magnitude_bits(extremes[b]))
+            value++;
+        extremes[b] = *value;
+    }
+}
+
+static __attribute__((cold, noinline)) sb_status requantise_bad_blocks(const float *src, uint8_t *dst,
+                                                                       size_t n, sb_type type) {
+    uint16_t greatest = 0;
+    for (size_t i = 0; i < n; i += SB_BLOCK_LENGTH, dst += block_bytes_of(type)) {
+        if (sb_scale_magnitude(dst) < SB_F16_INFINITY)
+            continue;
+        (type == SB_TYPE_Q4_0 ? sb_quantise_q4_0_block : sb_quantise_q8_0_block)(src + i, dst);
+        if (sb_scale_magnitude(dst) > greatest)
+            greatest = sb_scale_magnitude(dst);
+    }
+    return sb_status_of_scale(greatest);
+}
+
+/* All of a chunk's scales come before its codes, so that the reductions and divisions of several groups
+ * overlap and no code waits for them. A chunk stays in L1. */
+enum { CHUNK_BLOCKS = 32 };
+
+SB_INLINE bool find_chunk_scales(const float *src, size_t n_blocks, float *factors, uint16_t *scales,
+                                 sb_type type) {
+    bool bad = false;
+    size_t b = 0;
+    for (; n_blocks - b >= SCALE_BLOCKS; b += SCALE_BLOCKS)
+        bad |= find_scales(src + b * SB_BLOCK_LENGTH, SCALE_BLOCKS, factors + b, scales + b, type);
+    SB_UNROLL(4)
+    for (int log = 3; log >= 0; log--) {
+        const size_t count = (size_t)1 << log;
+        if (count < SCALE_BLOCKS && n_blocks & count) {
+            bad |= find_scales(src + b * SB_BLOCK_LENGTH, count, factors + b, scales + b, type);
+            b += count;
+        }
+    }
+    return bad;
+}
+
+SB_INLINE void write_blocks(const float *src, uint8_t *dst, size_t count, const float *factors,
+                            const uint16_t *scales, sb_type type) {
+    encode(src, dst, count, factors, type);
+    SB_UNROLL(4)
+    for (size_t b = 0; b < count; b++)
+        memcpy(dst + b * block_bytes_of(type), scales + b, SB_SCALE_BYTES);
+}
+
+SB_INLINE sb_status quantise(const float *src, uint8_t *dst, size_t n, sb_type type) {
+    _Alignas(SB_CACHE_LINE) float factors[CHUNK_BLOCKS + SCALE_BLOCKS];
+    _Alignas(SB_CACHE_LINE) uint16_t scales[CHUNK_BLOCKS + SCALE_BLOCKS];
+    const float *in = src;
+    uint8_t *out = dst;
+    bool bad = false;
+    for (size_t left = n / SB_BLOCK_LENGTH; left > 0;) {
+        const size_t n_blocks = sb_min_size(left, CHUNK_BLOCKS);
+        left -= n_blocks;
+        bad |= find_chunk_scales(in, n_blocks, factors, scales, type);
+        /* The second pass reads nothing new, so it fetches for the first pass of a later chunk. */
+        const size_t ahead = left >= 2 * CHUNK_BLOCKS ? 2 * CHUNK_BLOCKS * SB_BLOCK_LENGTH : 0;
+        size_t b = 0;
+        for (; n_blocks - b >= ENCODE_BLOCKS; b += ENCODE_BLOCKS) {
+            SB_UNROLL(8)
+            for (size_t line = 0; line < 2 * ENCODE_BLOCKS; line++)
+                __builtin_prefetch(in + ahead + line * SB_CACHE_LINE / sizeof *in);
+            write_blocks(in, out, ENCODE_BLOCKS, factors + b, scales + b, type);
+            in += ENCODE_BLOCKS * SB_BLOCK_LENGTH;
+            out += ENCODE_BLOCKS * block_bytes_of(type);
+        }
+        for (; b < n_blocks; b++, in += SB_BLOCK_LENGTH, out += block_bytes_of(type))
+            write_blocks(in, out, 1, factors + b, scales + b, type);
+    }
+    return SB_UNLIKELY(bad) ? requantise_bad_blocks(src, dst, n, type) : SB_OK;
+}
+
+static __attribute__((cold, noinline)) void redecode_bad_blocks(const uint8_t *src, float *dst, size_t n) {
+    for (size_t i = 0; i < n; i += SB_BLOCK_LENGTH, src += SB_Q8_0_BLOCK_BYTES)
+        if (sb_scale_magnitude(src) >= SB_F16_INFINITY)
+            sb_dequantise_q8_0_block(src, dst + i);
+}
+
+/* True if a scale is not finite: only an exponent of all ones carries into bit 15. */
+SB_INLINE bool decode_blocks(const uint8_t *src, float *dst, size_t n_blocks, size_t shift, sb_store store) {
+    unsigned carries = 0;
+    SB_UNROLL(2)
+    for (size_t b = 0; b < n_blocks; b++, src += SB_Q8_0_BLOCK_BYTES, dst += SB_BLOCK_LENGTH) {
+        carries |= (sb_read_u16(src) & SB_F16_INFINITY) + 0x400;
+        decode(src, dst + shift, shift, store);
+    }
+    return carries & 0x8000;
+}
+
+SB_INLINE void dequantise(const uint8_t *src, float *dst, size_t n, sb_store store) {
+    const size_t n_blocks = n / SB_BLOCK_LENGTH;
+    const size_t shift = sb_elements_to_align(dst, sizeof *dst, ALIGN_LANES);
+    bool bad;
+    if (n < SB_ALIGN_FROM_VECTORS * ALIGN_LANES || (shift == 0 && store == SB_STORE_CACHED)) {
+        bad = decode_blocks(src, dst, n_blocks, 0, SB_STORE_CACHED);
+    } else {
+        /* The first and last blocks are written whole, and overlap the aligned run between them. */
+        const size_t last = n_blocks - 1;
+        decode(src, dst, 0, SB_STORE_CACHED);
+        bad = store == SB_STORE_STREAMING ? decode_blocks(src, dst, last, shift, SB_STORE_STREAMING)
+                                          : decode_blocks(src, dst, last, shift, SB_STORE_CACHED);
+        bad |= decode_blocks(src + last * SB_Q8_0_BLOCK_BYTES, dst + last * SB_BLOCK_LENGTH, 1, 0,
+                             SB_STORE_CACHED);
+    }
+    if (SB_UNLIKELY(bad))
+        redecode_bad_blocks(src, dst, n);
+}
+
+/* Defines the family's three variants for a tier. */
+#define SB_QUANT_VARIANTS(tier)                                                                              \
+    sb_status sb_f32_to_q4_0_##tier(const float *src, void *dst, size_t n) {                                 \
+        return quantise(src, dst, n, SB_TYPE_Q4_0);                                                          \
+    }                                                                                                        \
+    sb_status sb_f32_to_q8_0_##tier(const float *src, void *dst, size_t n) {                                 \
+        return quantise(src, dst, n, SB_TYPE_Q8_0);                                                          \
+    }                                                                                                        \
+    void sb_q8_0_to_f32_##tier(const void *src, void *dst, size_t n, sb_store store) {                       \
+        dequantise(src, dst, n, store);                                                                      \
+    }
+
+#endif

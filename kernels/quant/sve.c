@@ -1,0 +1,164 @@
+/* A block is 32 values whatever the vector length, so a step takes the first `lanes` of a vector: 16 from 512
+ * bits up, and otherwise 8. Only permutes that do not depend on the length are used. At 128 bits NEON has the
+ * same width, and pairwise maxima and paired loads besides, so its variants run instead. */
+#include "kernels/isa/sve.h"
+
+enum { SCALE_BLOCKS = 8, ENCODE_BLOCKS = 2, ALIGN_LANES = 1 };
+#include "kernels/quant/loops.h"
+
+SB_INLINE svbool_t first_lanes(size_t lanes) {
+    return lanes == 16 ? svptrue_pat_b32(SV_VL16) : svptrue_pat_b32(SV_VL8);
+}
+
+SB_INLINE svuint32_t greater(svuint32_t a, svuint32_t b, sb_order order) {
+    if (order == SB_UNSIGNED)
+        return svmax_u32_x(svptrue_b8(), a, b);
+    return svreinterpret_u32_s32(
+        svmax_s32_x(svptrue_b8(), svreinterpret_s32_u32(a), svreinterpret_s32_u32(b)));
+}
+
+SB_INLINE svuint32_t load_bits(const float *src, size_t lanes, sb_order order) {
+    const svuint32_t bits = svreinterpret_u32_f32(svld1_f32(first_lanes(lanes), src));
+    return order == SB_MAGNITUDE ? svand_n_u32_x(svptrue_b8(), bits, SB_F32_MAGNITUDE) : bits;
+}
+
+SB_INLINE svuint32_t fold_block(const float *src, size_t lanes, sb_order order) {
+    const svuint32_t first = greater(load_bits(src, lanes, order), load_bits(src + 16, lanes, order), order);
+    if (lanes == 16)
+        return first;
+    return greater(first, greater(load_bits(src + 8, lanes, order), load_bits(src + 24, lanes, order), order),
+                   order);
+}
+
+/* Even lanes belong to the first block and odd lanes to the second. */
+SB_INLINE svuint64_t fold_two_blocks(const float *src, size_t count, size_t lanes, sb_order order) {
+    const svuint32_t a = fold_block(src, lanes, order);
+    const svuint32_t b = count > 1 ? fold_block(src + 32, lanes, order) : a;
+    return svreinterpret_u64_u32(greater(svtrn1_u32(a, b), svtrn2_u32(a, b), order));
+}
+
+/* Lane b of the first four is the maximum of block b % count. */
+SB_INLINE svuint32_t fold_four_blocks(const float *src, size_t count, size_t lanes, sb_order order) {
+    const svuint64_t a = fold_two_blocks(src, count, lanes, order);
+    const svuint64_t b = count > 2 ? fold_two_blocks(src + 64, 2, lanes, order) : a;
+    svuint32_t maxima =
+        greater(svreinterpret_u32_u64(svtrn1_u64(a, b)), svreinterpret_u32_u64(svtrn2_u64(a, b)), order);
+    if (lanes == 16)
+        maxima = greater(maxima, svext_u32(maxima, maxima, 8), order);
+    return greater(maxima, svext_u32(maxima, maxima, 4), order);
+}
+
+SB_INLINE svuint32_t block_maxima(const float *src, size_t count, size_t lanes, sb_order order) {
+    const svuint32_t low = fold_four_blocks(src, count, lanes, order);
+    return count > 4
+               ? svsplice_u32(svptrue_pat_b32(SV_VL4), low, fold_four_blocks(src + 128, 4, lanes, order))
+               : low;
+}
+
+SB_INLINE svfloat32_t signed_extremes(svbool_t blocks, const float *src, size_t count, size_t lanes) {
+    const svint32_t positive =
+        svmax_n_s32_x(blocks, svreinterpret_s32_u32(block_maxima(src, count, lanes, SB_SIGNED)), 0);
+    const svint32_t negative = svreinterpret_s32_u32(block_maxima(src, count, lanes, SB_UNSIGNED));
+    const svint32_t flipped = sveor_n_s32_x(blocks, negative, INT32_MIN);
+    const svfloat32_t extremes =
+        svreinterpret_f32_s32(svsel_s32(svcmpgt_s32(blocks, flipped, positive), negative, positive));
+    const svbool_t tied = svcmpeq_s32(svcmpne_n_s32(blocks, positive, 0), flipped, positive);
+    if (!SB_UNLIKELY(svptest_any(blocks, tied)))
+        return extremes;
+    float values[SCALE_BLOCKS];
+    svst1_f32(blocks, values, extremes);
+    sb_break_ties(src, values, svorv_u32(tied, svlsl_u32_x(blocks, svdup_n_u32(1), svindex_u32(0, 1))));
+    return svld1_f32(blocks, values);
+}
+
+SB_INLINE bool find_scales_with(const float *src, size_t count, float *factors, uint16_t *scales,
+                                sb_type type, size_t lanes) {
+    const svbool_t blocks = svwhilelt_b32_u64(0, count);
+    const svfloat32_t d =
+        type == SB_TYPE_Q4_0
+            ? svmul_n_f32_x(blocks, signed_extremes(blocks, src, count, lanes), -0.125f)
+            : svdiv_n_f32_x(blocks, svreinterpret_f32_u32(block_maxima(src, count, lanes, SB_MAGNITUDE)),
+                            127);
+    svst1_f32(blocks, factors, svdivr_n_f32_z(svacgt_n_f32(blocks, d, SB_TOO_SMALL_TO_INVERT), d, 1));
+    svst1h_u32(blocks, scales, svreinterpret_u32_f16(svcvt_f16_f32_x(blocks, d)));
+    return svptest_any(blocks, svnot_b_z(blocks, svaclt_n_f32(blocks, d, SB_F16_OVERFLOW)));
+}
+
+SB_INLINE bool find_scales(const float *src, size_t count, float *factors, uint16_t *scales, sb_type type) {
+    return svcntw() >= 16 ? find_scales_with(src, count, factors, scales, type, 16)
+                          : find_scales_with(src, count, factors, scales, type, 8);
+}
+
+/* The low byte of each lane is its code. */
+SB_INLINE svuint32_t codes_of(svbool_t active, const float *src, svfloat32_t factor, sb_type type) {
+    const svbool_t all = svptrue_b8();
+    const svfloat32_t scaled = svmul_f32_x(all, svld1_f32(active, src), factor);
+    if (type == SB_TYPE_Q4_0)
+        return svmin_n_u32_x(all, svcvt_u32_f32_x(all, svadd_n_f32_x(all, scaled, 8.5f)), 15);
+    /* The last place of 1.5 * 2^23 is worth 1, so the addition rounds to an integer. */
+    const svuint32_t nudged = svorr_n_u32_x(all, svreinterpret_u32_f32(scaled), SB_TIE_BREAKER);
+    return svreinterpret_u32_f32(svadd_n_f32_x(all, svreinterpret_f32_u32(nudged), 0x1.8p23f));
+}
+
+SB_INLINE void encode_with(const float *src, uint8_t *dst, size_t count, const float *factors, sb_type type,
+                           size_t lanes) {
+    const svbool_t active = first_lanes(lanes);
+    SB_UNROLL(2)
+    for (size_t b = 0; b < count; b++, src += SB_BLOCK_LENGTH, dst += block_bytes_of(type)) {
+        const svfloat32_t factor = svdup_n_f32(factors[b]);
+        SB_UNROLL(2)
+        for (size_t j = 0; j < 16; j += lanes) {
+            const svuint32_t low = codes_of(active, src + j, factor, type);
+            const svuint32_t high = codes_of(active, src + j + 16, factor, type);
+            uint8_t *codes = dst + SB_SCALE_BYTES + j;
+            if (type == SB_TYPE_Q4_0) {
+                svst1b_u32(active, codes,
+                           svorr_u32_x(svptrue_b8(), low, svlsl_n_u32_x(svptrue_b8(), high, 4)));
+            } else {
+                svst1b_u32(active, codes, low);
+                svst1b_u32(active, codes + 16, high);
+            }
+        }
+    }
+}
+
+SB_INLINE void encode(const float *src, uint8_t *dst, size_t count, const float *factors, sb_type type) {
+    if (svcntw() >= 16)
+        encode_with(src, dst, count, factors, type, 16);
+    else
+        encode_with(src, dst, count, factors, type, 8);
+}
+
+SB_INLINE void decode_with(const uint8_t *block, float *dst, sb_store store, size_t lanes) {
+    const svbool_t all = svptrue_b8(), active = first_lanes(lanes);
+    const svfloat32_t d = svcvt_f32_f16_x(all, svreinterpret_f16_u16(svdup_n_u16(sb_read_u16(block))));
+    SB_UNROLL(4)
+    for (size_t j = 0; j < SB_BLOCK_LENGTH; j += lanes) {
+        const svint32_t codes = svld1sb_s32(active, (const int8_t *)block + SB_SCALE_BYTES + j);
+        sb_store_u32(active, dst + j, svreinterpret_u32_f32(svmul_f32_x(all, svcvt_f32_s32_x(all, codes), d)),
+                     store);
+    }
+}
+
+SB_INLINE void decode(const uint8_t *block, float *dst, size_t shift, sb_store store) {
+    (void)shift;
+    if (svcntw() >= 16)
+        decode_with(block, dst, store, 16);
+    else
+        decode_with(block, dst, store, 8);
+}
+
+sb_status sb_f32_to_q4_0_sve(const float *src, void *dst, size_t n) {
+    return svcntw() < 8 ? sb_f32_to_q4_0_neon(src, dst, n) : quantise(src, dst, n, SB_TYPE_Q4_0);
+}
+
+sb_status sb_f32_to_q8_0_sve(const float *src, void *dst, size_t n) {
+    return svcntw() < 8 ? sb_f32_to_q8_0_neon(src, dst, n) : quantise(src, dst, n, SB_TYPE_Q8_0);
+}
+
+void sb_q8_0_to_f32_sve(const void *src, void *dst, size_t n, sb_store store) {
+    if (svcntw() < 8)
+        sb_q8_0_to_f32_neon(src, dst, n, store);
+    else
+        dequantise(src, dst, n, store);
+}
