@@ -3,42 +3,41 @@
 enum { SCALE_BLOCKS = 8, ENCODE_BLOCKS = 2, ALIGN_LANES = 8 };
 #include "kernels/quant/loops.h"
 
-SB_INLINE __m256i greater(__m256i a, __m256i b, sb_order order) {
-    return order == SB_UNSIGNED ? _mm256_max_epu32(a, b) : _mm256_max_epi32(a, b);
+SB_INLINE __m256i greater(__m256i a, __m256i b, comparison how) {
+    return how == AS_UNSIGNED ? _mm256_max_epu32(a, b) : _mm256_max_epi32(a, b);
 }
 
 /* The maxima of neighbouring lanes, within each 128 bits: two from a, then two from b. */
-SB_INLINE __m256i fold_lanes(__m256i a, __m256i b, sb_order order) {
+SB_INLINE __m256i fold_lanes(__m256i a, __m256i b, comparison how) {
     const __m256 x = _mm256_castsi256_ps(a), y = _mm256_castsi256_ps(b);
     return greater(_mm256_castps_si256(_mm256_shuffle_ps(x, y, 0x88)),
-                   _mm256_castps_si256(_mm256_shuffle_ps(x, y, 0xDD)), order);
+                   _mm256_castps_si256(_mm256_shuffle_ps(x, y, 0xDD)), how);
 }
 
-SB_INLINE __m256i fold_block(const float *src, sb_order order) {
-    const __m256i mask = _mm256_set1_epi32(order == SB_MAGNITUDE ? (int)SB_F32_MAGNITUDE : -1);
-    return greater(greater(sb_load256(src, 32) & mask, sb_load256(src + 8, 32) & mask, order),
-                   greater(sb_load256(src + 16, 32) & mask, sb_load256(src + 24, 32) & mask, order), order);
+SB_INLINE __m256i fold_block(const float *src, comparison how) {
+    const __m256i mask = _mm256_set1_epi32(how == AS_MAGNITUDE ? (int)SB_F32_MAGNITUDE : -1);
+    return greater(greater(sb_load256(src, 32) & mask, sb_load256(src + 8, 32) & mask, how),
+                   greater(sb_load256(src + 16, 32) & mask, sb_load256(src + 24, 32) & mask, how), how);
 }
 
-SB_INLINE __m256i fold_four_blocks(const float *src, size_t count, sb_order order) {
-    const __m256i first = fold_block(src, order);
-    const __m256i low = fold_lanes(first, count > 1 ? fold_block(src + 32, order) : first, order);
+SB_INLINE __m256i fold_four_blocks(const float *src, size_t count, comparison how) {
+    const __m256i first = fold_block(src, how);
+    const __m256i low = fold_lanes(first, count > 1 ? fold_block(src + 32, how) : first, how);
     return fold_lanes(
-        low, count > 2 ? fold_lanes(fold_block(src + 64, order), fold_block(src + 96, order), order) : low,
-        order);
+        low, count > 2 ? fold_lanes(fold_block(src + 64, how), fold_block(src + 96, how), how) : low, how);
 }
 
 /* Lane b is the maximum of block b % count. */
-SB_INLINE __m256i block_maxima(const float *src, size_t count, sb_order order) {
-    const __m256i low = fold_four_blocks(src, count, order);
-    const __m256i high = count > 4 ? fold_four_blocks(src + 128, 4, order) : low;
-    return greater(_mm256_blend_epi32(low, high, 0xF0), _mm256_permute2x128_si256(low, high, 0x21), order);
+SB_INLINE __m256i block_maxima(const float *src, size_t count, comparison how) {
+    const __m256i low = fold_four_blocks(src, count, how);
+    const __m256i high = count > 4 ? fold_four_blocks(src + 128, 4, how) : low;
+    return greater(_mm256_blend_epi32(low, high, 0xF0), _mm256_permute2x128_si256(low, high, 0x21), how);
 }
 
 SB_INLINE __m256 signed_extremes(const float *src, size_t count) {
     const __m256i zero = _mm256_setzero_si256();
-    const __m256i positive = _mm256_max_epi32(block_maxima(src, count, SB_SIGNED), zero);
-    const __m256i negative = block_maxima(src, count, SB_UNSIGNED);
+    const __m256i positive = _mm256_max_epi32(block_maxima(src, count, AS_SIGNED), zero);
+    const __m256i negative = block_maxima(src, count, AS_UNSIGNED);
     const __m256i flipped = negative ^ _mm256_set1_epi32(INT32_MIN);
     const __m256 extremes =
         _mm256_castsi256_ps(_mm256_blendv_epi8(positive, negative, _mm256_cmpgt_epi32(flipped, positive)));
@@ -48,7 +47,7 @@ SB_INLINE __m256 signed_extremes(const float *src, size_t count) {
         return extremes;
     float lanes[SCALE_BLOCKS];
     _mm256_storeu_ps(lanes, extremes);
-    sb_break_ties(src, lanes, tied & ((1u << count) - 1));
+    break_ties(src, lanes, tied & ((1u << count) - 1));
     return _mm256_loadu_ps(lanes);
 }
 
@@ -56,7 +55,7 @@ SB_INLINE bool find_scales(const float *src, size_t count, float *factors, uint1
     const __m256 d =
         type == SB_TYPE_Q4_0
             ? _mm256_mul_ps(signed_extremes(src, count), _mm256_set1_ps(-0.125f))
-            : _mm256_div_ps(_mm256_castsi256_ps(block_maxima(src, count, SB_MAGNITUDE)), _mm256_set1_ps(127));
+            : _mm256_div_ps(_mm256_castsi256_ps(block_maxima(src, count, AS_MAGNITUDE)), _mm256_set1_ps(127));
     const __m256 size = type == SB_TYPE_Q4_0 ? _mm256_andnot_ps(_mm256_set1_ps(-0.0f), d) : d;
     const __m256 invertible = _mm256_cmp_ps(size, _mm256_set1_ps(SB_TOO_SMALL_TO_INVERT), _CMP_GT_OQ);
     _mm256_storeu_ps(factors, _mm256_and_ps(invertible, _mm256_div_ps(_mm256_set1_ps(1), d)));

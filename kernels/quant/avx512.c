@@ -3,49 +3,47 @@
 enum { SCALE_BLOCKS = 16, ENCODE_BLOCKS = 4, ALIGN_LANES = 16 };
 #include "kernels/quant/loops.h"
 
-SB_INLINE __m512i greater(__m512i a, __m512i b, sb_order order) {
-    return order == SB_UNSIGNED ? _mm512_max_epu32(a, b) : _mm512_max_epi32(a, b);
+SB_INLINE __m512i greater(__m512i a, __m512i b, comparison how) {
+    return how == AS_UNSIGNED ? _mm512_max_epu32(a, b) : _mm512_max_epi32(a, b);
 }
 
 /* The maxima of neighbouring lanes, within each 128 bits: two from a, then two from b. */
-SB_INLINE __m512i fold_lanes(__m512i a, __m512i b, sb_order order) {
+SB_INLINE __m512i fold_lanes(__m512i a, __m512i b, comparison how) {
     const __m512 x = _mm512_castsi512_ps(a), y = _mm512_castsi512_ps(b);
     return greater(_mm512_castps_si512(_mm512_shuffle_ps(x, y, 0x88)),
-                   _mm512_castps_si512(_mm512_shuffle_ps(x, y, 0xDD)), order);
+                   _mm512_castps_si512(_mm512_shuffle_ps(x, y, 0xDD)), how);
 }
 
 /* The maxima of neighbouring 128-bit quarters: two from a, then two from b. */
-SB_INLINE __m512i fold_quarters(__m512i a, __m512i b, sb_order order) {
-    return greater(_mm512_shuffle_i32x4(a, b, 0x88), _mm512_shuffle_i32x4(a, b, 0xDD), order);
+SB_INLINE __m512i fold_quarters(__m512i a, __m512i b, comparison how) {
+    return greater(_mm512_shuffle_i32x4(a, b, 0x88), _mm512_shuffle_i32x4(a, b, 0xDD), how);
 }
 
-SB_INLINE __m512i fold_block(const float *src, sb_order order) {
-    const __m512i mask = _mm512_set1_epi32(order == SB_MAGNITUDE ? (int)SB_F32_MAGNITUDE : -1);
-    return greater(_mm512_loadu_si512(src) & mask, _mm512_loadu_si512(src + 16) & mask, order);
+SB_INLINE __m512i fold_block(const float *src, comparison how) {
+    const __m512i mask = _mm512_set1_epi32(how == AS_MAGNITUDE ? (int)SB_F32_MAGNITUDE : -1);
+    return greater(_mm512_loadu_si512(src) & mask, _mm512_loadu_si512(src + 16) & mask, how);
 }
 
-SB_INLINE __m512i fold_four_blocks(const float *src, size_t count, sb_order order) {
-    const __m512i first = fold_block(src, order);
-    const __m512i low = fold_lanes(first, count > 1 ? fold_block(src + 32, order) : first, order);
+SB_INLINE __m512i fold_four_blocks(const float *src, size_t count, comparison how) {
+    const __m512i first = fold_block(src, how);
+    const __m512i low = fold_lanes(first, count > 1 ? fold_block(src + 32, how) : first, how);
     return fold_lanes(
-        low, count > 2 ? fold_lanes(fold_block(src + 64, order), fold_block(src + 96, order), order) : low,
-        order);
+        low, count > 2 ? fold_lanes(fold_block(src + 64, how), fold_block(src + 96, how), how) : low, how);
 }
 
 /* Lane b is the maximum of block b % count. */
-SB_INLINE __m512i block_maxima(const float *src, size_t count, sb_order order) {
-    const __m512i first = fold_four_blocks(src, count, order);
-    const __m512i low =
-        fold_quarters(first, count > 4 ? fold_four_blocks(src + 128, 4, order) : first, order);
-    const __m512i high = count > 8 ? fold_quarters(fold_four_blocks(src + 256, 4, order),
-                                                   fold_four_blocks(src + 384, 4, order), order)
+SB_INLINE __m512i block_maxima(const float *src, size_t count, comparison how) {
+    const __m512i first = fold_four_blocks(src, count, how);
+    const __m512i low = fold_quarters(first, count > 4 ? fold_four_blocks(src + 128, 4, how) : first, how);
+    const __m512i high = count > 8 ? fold_quarters(fold_four_blocks(src + 256, 4, how),
+                                                   fold_four_blocks(src + 384, 4, how), how)
                                    : low;
-    return fold_quarters(low, high, order);
+    return fold_quarters(low, high, how);
 }
 
 SB_INLINE __m512 signed_extremes(const float *src, size_t count) {
-    const __m512i positive = _mm512_max_epi32(block_maxima(src, count, SB_SIGNED), _mm512_setzero_si512());
-    const __m512i negative = block_maxima(src, count, SB_UNSIGNED);
+    const __m512i positive = _mm512_max_epi32(block_maxima(src, count, AS_SIGNED), _mm512_setzero_si512());
+    const __m512i negative = block_maxima(src, count, AS_UNSIGNED);
     const __m512i flipped = negative ^ _mm512_set1_epi32(INT32_MIN);
     const __m512 extremes = _mm512_castsi512_ps(
         _mm512_mask_mov_epi32(positive, _mm512_cmpgt_epi32_mask(flipped, positive), negative));
@@ -55,7 +53,7 @@ SB_INLINE __m512 signed_extremes(const float *src, size_t count) {
         return extremes;
     float lanes[SCALE_BLOCKS];
     _mm512_storeu_ps(lanes, extremes);
-    sb_break_ties(src, lanes, tied & (unsigned)sb_first_bits(count));
+    break_ties(src, lanes, tied & (unsigned)sb_first_bits(count));
     return _mm512_loadu_ps(lanes);
 }
 
@@ -63,7 +61,7 @@ SB_INLINE bool find_scales(const float *src, size_t count, float *factors, uint1
     const __m512 d =
         type == SB_TYPE_Q4_0
             ? _mm512_mul_ps(signed_extremes(src, count), _mm512_set1_ps(-0.125f))
-            : _mm512_div_ps(_mm512_castsi512_ps(block_maxima(src, count, SB_MAGNITUDE)), _mm512_set1_ps(127));
+            : _mm512_div_ps(_mm512_castsi512_ps(block_maxima(src, count, AS_MAGNITUDE)), _mm512_set1_ps(127));
     const __m512 size = type == SB_TYPE_Q4_0 ? _mm512_abs_ps(d) : d;
     const __mmask16 invertible = _mm512_cmp_ps_mask(size, _mm512_set1_ps(SB_TOO_SMALL_TO_INVERT), _CMP_GT_OQ);
     _mm512_storeu_ps(factors, _mm512_maskz_div_ps(invertible, _mm512_set1_ps(1), d));

@@ -14,7 +14,7 @@
  *   q4_0   the signed maximum, which is the greatest positive value if there is one, and the unsigned
  * maximum, which is the most negative value if there is one. Clamp the first at zero and flip the sign bit of
  *          the second; the greater as a signed integer then names the extreme. If they are equal and not
- * zero, position decides: sb_break_ties. */
+ * zero, position decides: break_ties. */
 #ifndef SB_KERNELS_QUANT_LOOPS_H
 #define SB_KERNELS_QUANT_LOOPS_H
 
@@ -40,7 +40,7 @@ SB_INLINE void decode(const uint8_t *block, float *dst, size_t shift, sb_store s
 enum { SB_TIE_BREAKER = 1 };
 
 /* How the bits of floats are compared. */
-typedef enum { SB_SIGNED, SB_UNSIGNED, SB_MAGNITUDE } sb_order;
+typedef enum { AS_SIGNED, AS_UNSIGNED, AS_MAGNITUDE } comparison;
 
 SB_INLINE size_t block_bytes_of(sb_type type) {
     return type == SB_TYPE_Q4_0 ? SB_Q4_0_BLOCK_BYTES : SB_Q8_0_BLOCK_BYTES;
@@ -48,7 +48,7 @@ SB_INLINE size_t block_bytes_of(sb_type type) {
 
 /* Bit b of `tied` says that block b holds both extremes[b] and its negation. The first of them wins. This is
  * no rare case: with the 8 significant bits of bf16 weights, it comes up in one block of about a hundred. */
-SB_INLINE void sb_break_ties(const float *src, float *extremes, unsigned tied) {
+SB_INLINE void break_ties(const float *src, float *extremes, unsigned tied) {
     for (; tied != 0; tied &= tied - 1) {
         const size_t b = (size_t)__builtin_ctz(tied);
         const float *value = src + b * SB_BLOCK_LENGTH;

@@ -3,26 +3,26 @@
 enum { SCALE_BLOCKS = 4, ENCODE_BLOCKS = 2, ALIGN_LANES = 1 };
 #include "kernels/quant/loops.h"
 
-SB_INLINE uint32x4_t greater(uint32x4_t a, uint32x4_t b, sb_order order) {
-    if (order == SB_UNSIGNED)
+SB_INLINE uint32x4_t greater(uint32x4_t a, uint32x4_t b, comparison how) {
+    if (how == AS_UNSIGNED)
         return vmaxq_u32(a, b);
     return vreinterpretq_u32_s32(vmaxq_s32(vreinterpretq_s32_u32(a), vreinterpretq_s32_u32(b)));
 }
 
 /* The maxima of neighbouring lanes: two from a, then two from b. */
-SB_INLINE uint32x4_t fold_lanes(uint32x4_t a, uint32x4_t b, sb_order order) {
-    if (order == SB_UNSIGNED)
+SB_INLINE uint32x4_t fold_lanes(uint32x4_t a, uint32x4_t b, comparison how) {
+    if (how == AS_UNSIGNED)
         return vpmaxq_u32(a, b);
     return vreinterpretq_u32_s32(vpmaxq_s32(vreinterpretq_s32_u32(a), vreinterpretq_s32_u32(b)));
 }
 
-SB_INLINE uint32x4_t fold_eight(const float *src, sb_order order) {
-    return greater(vreinterpretq_u32_f32(vld1q_f32(src)), vreinterpretq_u32_f32(vld1q_f32(src + 4)), order);
+SB_INLINE uint32x4_t fold_eight(const float *src, comparison how) {
+    return greater(vreinterpretq_u32_f32(vld1q_f32(src)), vreinterpretq_u32_f32(vld1q_f32(src + 4)), how);
 }
 
-SB_INLINE uint32x4_t fold_block(const float *src, sb_order order) {
-    return greater(greater(fold_eight(src, order), fold_eight(src + 8, order), order),
-                   greater(fold_eight(src + 16, order), fold_eight(src + 24, order), order), order);
+SB_INLINE uint32x4_t fold_block(const float *src, comparison how) {
+    return greater(greater(fold_eight(src, how), fold_eight(src + 8, how), how),
+                   greater(fold_eight(src + 16, how), fold_eight(src + 24, how), how), how);
 }
 
 /* Lane b is the maximum of block b % count. */
@@ -30,18 +30,18 @@ SB_INLINE void block_maxima(const float *src, size_t count, uint32x4_t *as_signe
     uint32x4_t s[SCALE_BLOCKS], u[SCALE_BLOCKS];
     SB_UNROLL(4)
     for (size_t b = 0; b < SCALE_BLOCKS; b++) {
-        s[b] = fold_block(src + b % count * SB_BLOCK_LENGTH, SB_SIGNED);
-        u[b] = fold_block(src + b % count * SB_BLOCK_LENGTH, SB_UNSIGNED);
+        s[b] = fold_block(src + b % count * SB_BLOCK_LENGTH, AS_SIGNED);
+        u[b] = fold_block(src + b % count * SB_BLOCK_LENGTH, AS_UNSIGNED);
     }
-    *as_signed = fold_lanes(fold_lanes(s[0], s[1], SB_SIGNED), fold_lanes(s[2], s[3], SB_SIGNED), SB_SIGNED);
+    *as_signed = fold_lanes(fold_lanes(s[0], s[1], AS_SIGNED), fold_lanes(s[2], s[3], AS_SIGNED), AS_SIGNED);
     *as_unsigned =
-        fold_lanes(fold_lanes(u[0], u[1], SB_UNSIGNED), fold_lanes(u[2], u[3], SB_UNSIGNED), SB_UNSIGNED);
+        fold_lanes(fold_lanes(u[0], u[1], AS_UNSIGNED), fold_lanes(u[2], u[3], AS_UNSIGNED), AS_UNSIGNED);
 }
 
 SB_INLINE float32x4_t signed_extremes(const float *src, size_t count) {
     uint32x4_t positive, negative;
     block_maxima(src, count, &positive, &negative);
-    positive = greater(positive, vdupq_n_u32(0), SB_SIGNED);
+    positive = greater(positive, vdupq_n_u32(0), AS_SIGNED);
     const uint32x4_t flipped = negative ^ vdupq_n_u32(0x80000000);
     const uint32x4_t negative_wins =
         vcgtq_s32(vreinterpretq_s32_u32(flipped), vreinterpretq_s32_u32(positive));
@@ -53,7 +53,7 @@ SB_INLINE float32x4_t signed_extremes(const float *src, size_t count) {
         return extremes;
     float lanes[SCALE_BLOCKS];
     vst1q_f32(lanes, extremes);
-    sb_break_ties(src, lanes, tied & ((1u << count) - 1));
+    break_ties(src, lanes, tied & ((1u << count) - 1));
     return vld1q_f32(lanes);
 }
 

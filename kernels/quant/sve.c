@@ -10,55 +10,53 @@ SB_INLINE svbool_t first_lanes(size_t lanes) {
     return lanes == 16 ? svptrue_pat_b32(SV_VL16) : svptrue_pat_b32(SV_VL8);
 }
 
-SB_INLINE svuint32_t greater(svuint32_t a, svuint32_t b, sb_order order) {
-    if (order == SB_UNSIGNED)
+SB_INLINE svuint32_t greater(svuint32_t a, svuint32_t b, comparison how) {
+    if (how == AS_UNSIGNED)
         return svmax_u32_x(svptrue_b8(), a, b);
     return svreinterpret_u32_s32(
         svmax_s32_x(svptrue_b8(), svreinterpret_s32_u32(a), svreinterpret_s32_u32(b)));
 }
 
-SB_INLINE svuint32_t load_bits(const float *src, size_t lanes, sb_order order) {
+SB_INLINE svuint32_t load_bits(const float *src, size_t lanes, comparison how) {
     const svuint32_t bits = svreinterpret_u32_f32(svld1_f32(first_lanes(lanes), src));
-    return order == SB_MAGNITUDE ? svand_n_u32_x(svptrue_b8(), bits, SB_F32_MAGNITUDE) : bits;
+    return how == AS_MAGNITUDE ? svand_n_u32_x(svptrue_b8(), bits, SB_F32_MAGNITUDE) : bits;
 }
 
-SB_INLINE svuint32_t fold_block(const float *src, size_t lanes, sb_order order) {
-    const svuint32_t first = greater(load_bits(src, lanes, order), load_bits(src + 16, lanes, order), order);
+SB_INLINE svuint32_t fold_block(const float *src, size_t lanes, comparison how) {
+    const svuint32_t first = greater(load_bits(src, lanes, how), load_bits(src + 16, lanes, how), how);
     if (lanes == 16)
         return first;
-    return greater(first, greater(load_bits(src + 8, lanes, order), load_bits(src + 24, lanes, order), order),
-                   order);
+    return greater(first, greater(load_bits(src + 8, lanes, how), load_bits(src + 24, lanes, how), how), how);
 }
 
 /* Even lanes belong to the first block and odd lanes to the second. */
-SB_INLINE svuint64_t fold_two_blocks(const float *src, size_t count, size_t lanes, sb_order order) {
-    const svuint32_t a = fold_block(src, lanes, order);
-    const svuint32_t b = count > 1 ? fold_block(src + 32, lanes, order) : a;
-    return svreinterpret_u64_u32(greater(svtrn1_u32(a, b), svtrn2_u32(a, b), order));
+SB_INLINE svuint64_t fold_two_blocks(const float *src, size_t count, size_t lanes, comparison how) {
+    const svuint32_t a = fold_block(src, lanes, how);
+    const svuint32_t b = count > 1 ? fold_block(src + 32, lanes, how) : a;
+    return svreinterpret_u64_u32(greater(svtrn1_u32(a, b), svtrn2_u32(a, b), how));
 }
 
 /* Lane b of the first four is the maximum of block b % count. */
-SB_INLINE svuint32_t fold_four_blocks(const float *src, size_t count, size_t lanes, sb_order order) {
-    const svuint64_t a = fold_two_blocks(src, count, lanes, order);
-    const svuint64_t b = count > 2 ? fold_two_blocks(src + 64, 2, lanes, order) : a;
+SB_INLINE svuint32_t fold_four_blocks(const float *src, size_t count, size_t lanes, comparison how) {
+    const svuint64_t a = fold_two_blocks(src, count, lanes, how);
+    const svuint64_t b = count > 2 ? fold_two_blocks(src + 64, 2, lanes, how) : a;
     svuint32_t maxima =
-        greater(svreinterpret_u32_u64(svtrn1_u64(a, b)), svreinterpret_u32_u64(svtrn2_u64(a, b)), order);
+        greater(svreinterpret_u32_u64(svtrn1_u64(a, b)), svreinterpret_u32_u64(svtrn2_u64(a, b)), how);
     if (lanes == 16)
-        maxima = greater(maxima, svext_u32(maxima, maxima, 8), order);
-    return greater(maxima, svext_u32(maxima, maxima, 4), order);
+        maxima = greater(maxima, svext_u32(maxima, maxima, 8), how);
+    return greater(maxima, svext_u32(maxima, maxima, 4), how);
 }
 
-SB_INLINE svuint32_t block_maxima(const float *src, size_t count, size_t lanes, sb_order order) {
-    const svuint32_t low = fold_four_blocks(src, count, lanes, order);
-    return count > 4
-               ? svsplice_u32(svptrue_pat_b32(SV_VL4), low, fold_four_blocks(src + 128, 4, lanes, order))
-               : low;
+SB_INLINE svuint32_t block_maxima(const float *src, size_t count, size_t lanes, comparison how) {
+    const svuint32_t low = fold_four_blocks(src, count, lanes, how);
+    return count > 4 ? svsplice_u32(svptrue_pat_b32(SV_VL4), low, fold_four_blocks(src + 128, 4, lanes, how))
+                     : low;
 }
 
 SB_INLINE svfloat32_t signed_extremes(svbool_t blocks, const float *src, size_t count, size_t lanes) {
     const svint32_t positive =
-        svmax_n_s32_x(blocks, svreinterpret_s32_u32(block_maxima(src, count, lanes, SB_SIGNED)), 0);
-    const svint32_t negative = svreinterpret_s32_u32(block_maxima(src, count, lanes, SB_UNSIGNED));
+        svmax_n_s32_x(blocks, svreinterpret_s32_u32(block_maxima(src, count, lanes, AS_SIGNED)), 0);
+    const svint32_t negative = svreinterpret_s32_u32(block_maxima(src, count, lanes, AS_UNSIGNED));
     const svint32_t flipped = sveor_n_s32_x(blocks, negative, INT32_MIN);
     const svfloat32_t extremes =
         svreinterpret_f32_s32(svsel_s32(svcmpgt_s32(blocks, flipped, positive), negative, positive));
@@ -67,7 +65,7 @@ SB_INLINE svfloat32_t signed_extremes(svbool_t blocks, const float *src, size_t 
         return extremes;
     float values[SCALE_BLOCKS];
     svst1_f32(blocks, values, extremes);
-    sb_break_ties(src, values, svorv_u32(tied, svlsl_u32_x(blocks, svdup_n_u32(1), svindex_u32(0, 1))));
+    break_ties(src, values, svorv_u32(tied, svlsl_u32_x(blocks, svdup_n_u32(1), svindex_u32(0, 1))));
     return svld1_f32(blocks, values);
 }
 
@@ -77,7 +75,7 @@ SB_INLINE bool find_scales_with(const float *src, size_t count, float *factors, 
     const svfloat32_t d =
         type == SB_TYPE_Q4_0
             ? svmul_n_f32_x(blocks, signed_extremes(blocks, src, count, lanes), -0.125f)
-            : svdiv_n_f32_x(blocks, svreinterpret_f32_u32(block_maxima(src, count, lanes, SB_MAGNITUDE)),
+            : svdiv_n_f32_x(blocks, svreinterpret_f32_u32(block_maxima(src, count, lanes, AS_MAGNITUDE)),
                             127);
     svst1_f32(blocks, factors, svdivr_n_f32_z(svacgt_n_f32(blocks, d, SB_TOO_SMALL_TO_INVERT), d, 1));
     svst1h_u32(blocks, scales, svreinterpret_u32_f16(svcvt_f16_f32_x(blocks, d)));
