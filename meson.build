@@ -17,6 +17,7 @@ families = [
   'q4_panel',
   # Quantisers and the matrix product
   'quant',
+  'matmul',
 
   # Requantisation
   'requant',

@@ -23,6 +23,7 @@
 #include "samebits/gate.h"
 #include "samebits/limb.h"
 #include "samebits/lookup.h"
+#include "samebits/matmul.h"
 #include "samebits/panel.h"
 #include "samebits/quant.h"
 #include "samebits/requant.h"

@@ -17,6 +17,7 @@
 #include "kernels/vector/vector.h"
 
 /* Quantisers and the matrix product */
+#include "kernels/matmul/matmul.h"
 #include "kernels/quant/quant.h"
 
 /* Requantisation */
