@@ -4,6 +4,8 @@
 
 #include "kernels/kernel.h"
 
+#include <string.h>
+
 /* Packed weights are panels of 32 rows; the last is as wide as the rows that are left. For each block along
  * k, a panel of `width` rows has one record, a transposition of those rows' GGUF blocks:
  *
@@ -36,6 +38,14 @@ SB_INLINE size_t sb_quad_offset(size_t width, size_t quad, size_t lane) {
     return sb_scale_offset(width) + (quad * width + lane) * SB_QUAD_BYTES;
 }
 
+/* Puts one GGUF block into a record. */
+SB_INLINE void sb_pack_block(const uint8_t *block, uint8_t *record, size_t width, size_t lane) {
+    memcpy(record + sb_scale_offset(lane), block, sizeof(uint16_t));
+    for (size_t quad = 0; quad < SB_QUADS; quad++)
+        memcpy(record + sb_quad_offset(width, quad, lane), block + sizeof(uint16_t) + quad * SB_QUAD_BYTES,
+               SB_QUAD_BYTES);
+}
+
 /* Prepared activations are [batch][n_blocks] of these. The bias is -8 times the sum of the codes: a dot
  * product with the nibbles as they are stored, 0 to 15, plus the bias is the one with the weights, -8 to 7.
  */
@@ -44,6 +54,17 @@ typedef struct __attribute__((packed, may_alias)) {
     int32_t bias;
     float scale;
 } sb_activations;
+
+/* The four codes that meet the low nibbles of a quad, and the four that meet its high ones. */
+SB_INLINE int32_t sb_low_codes(const sb_activations *x, size_t quad) {
+    int32_t codes;
+    memcpy(&codes, x->codes + quad * SB_QUAD_BYTES, sizeof codes);
+    return codes;
+}
+
+SB_INLINE int32_t sb_high_codes(const sb_activations *x, size_t quad) {
+    return sb_low_codes(x, SB_QUADS + quad);
+}
 
 /* Rows [first_row, end_row) of a product. That range, the batch and n_blocks are not empty. */
 typedef struct {

@@ -20,13 +20,6 @@ static place place_of(size_t rows, size_t n_blocks, size_t row, size_t block) {
     return (place){((row - lane) * n_blocks + block * width) * sizeof(q4_0_block), width, lane};
 }
 
-static void write_packed(uint8_t *packed, place at, q4_0_block block) {
-    memcpy(packed + at.record + sb_scale_offset(at.lane), &block.scale, sizeof block.scale);
-    for (size_t quad = 0; quad < SB_QUADS; quad++)
-        memcpy(packed + at.record + sb_quad_offset(at.width, quad, at.lane),
-               block.codes + quad * SB_QUAD_BYTES, SB_QUAD_BYTES);
-}
-
 static q4_0_block read_packed(const uint8_t *packed, place at) {
     q4_0_block block = {.scale = sb_read_u16(packed + at.record + sb_scale_offset(at.lane))};
     for (size_t quad = 0; quad < SB_QUADS; quad++)
@@ -36,10 +29,12 @@ static q4_0_block read_packed(const uint8_t *packed, place at) {
 }
 
 void sb_q4_0_pack_scalar(const uint8_t *src, uint8_t *dst, size_t rows, size_t n_blocks) {
-    const q4_0_block *blocks = (const q4_0_block *)src;
-    for (size_t row = 0; row < rows; row++)
-        for (size_t block = 0; block < n_blocks; block++)
-            write_packed(dst, place_of(rows, n_blocks, row, block), blocks[row * n_blocks + block]);
+    for (size_t row = 0; row < rows; row++) {
+        for (size_t block = 0; block < n_blocks; block++, src += sizeof(q4_0_block)) {
+            const place at = place_of(rows, n_blocks, row, block);
+            sb_pack_block(src, dst + at.record, at.width, at.lane);
+        }
+    }
 }
 
 void sb_q4_0_unpack_scalar(const uint8_t *src, uint8_t *dst, size_t rows, size_t n_blocks) {
