@@ -9,8 +9,8 @@ enum {
     STAGE_BYTES = 4096,
     /* A large column-major matrix is walked this many columns at a time, across all its panels, so that each
      * column is one sequential stream. */
-    COLUMNS_AT_ONCE = 32,
-    LARGE_BYTES = 256 << 10,
+    COLUMNS_AT_ONCE = 16,
+    LARGE_BYTES = 2 << 20,
 };
 
 static size_t element_bytes(sb_type type) {

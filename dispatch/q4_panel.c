@@ -2,9 +2,10 @@
 #include "dispatch/unchecked.h"
 
 static sb_status check_shape(size_t k, sb_panel_layout layout) {
-    if (layout.rows == 0 || layout.rows % 2 != 0)
-        return SB_BAD_LAYOUT;
-    if (!sb_layout_is_tuned(layout) && layout.zip != 0 && layout.rows / 2 % layout.zip != 0)
+    const bool possible =
+        sb_layout_is_tuned(layout) ||
+        (layout.rows != 0 && layout.rows % 2 == 0 && (layout.zip == 0 || layout.rows / 2 % layout.zip == 0));
+    if (!possible)
         return SB_BAD_LAYOUT;
     return k % SB_BLOCK_LENGTH == 0 ? SB_OK : SB_PARTIAL_BLOCK;
 }
@@ -16,8 +17,8 @@ size_t sb_q4_0_panels_size(size_t rows, size_t k, sb_panel_layout layout) {
     return sb_size_mul(sb_size_mul(groups, layout.rows), SB_Q4_0_BLOCK_BYTES);
 }
 
-SB_INLINE sb_status extract(sb_extract_kernel *(*choose)(sb_tier_set), size_t value_bytes, const void *src,
-                            void *dst, size_t k, sb_panel_layout layout) {
+SB_INLINE sb_status extract(sb_extract_chooser *choose, size_t value_bytes, const void *src, void *dst,
+                            size_t k, sb_panel_layout layout) {
     SB_RETURN_IF_REFUSED(check_shape(k, layout));
     const size_t n = sb_size_mul(k, layout.rows);
     SB_RETURN_IF_REFUSED(n == SIZE_MAX ? SB_SIZE_OVERFLOW : sb_check_blocks(src, dst, value_bytes, n));

@@ -2,7 +2,7 @@
 
 #include "dispatch/platform/cpu.h"
 
-enum { LEAST_BYTES = 4 << 20, MOST_BYTES = 32 << 20 };
+enum { LEAST_BYTES = 4 << 20, MOST_BYTES = 48 << 20 };
 
 _Atomic size_t sb_streaming_floor = LEAST_BYTES;
 
@@ -14,12 +14,13 @@ void sb_force_streaming_threshold(size_t bytes) {
     atomic_store(&known, true);
 }
 
-/* A caller that reads its output back gains from streaming only once that output would not have stayed in
- * the last-level cache anyway. The upper bound is for servers, which report a whole socket's cache. */
+/* A caller that reads its output back gains from streaming only once little of that output would have stayed
+ * in the last-level cache. The upper bound is for servers, which report a whole socket's cache. */
 static size_t threshold_for(size_t cache_bytes) {
-    if (cache_bytes == 0 || cache_bytes > MOST_BYTES)
+    const size_t bytes = cache_bytes + cache_bytes / 2;
+    if (bytes == 0 || bytes > MOST_BYTES)
         return MOST_BYTES;
-    return cache_bytes < LEAST_BYTES ? LEAST_BYTES : cache_bytes;
+    return bytes < LEAST_BYTES ? LEAST_BYTES : bytes;
 }
 
 size_t sb_streaming_threshold(void) {

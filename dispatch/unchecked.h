@@ -44,15 +44,19 @@ SB_INLINE sb_status sb_run_f32_to_q8_0(sb_tier_set tiers, const float *src, void
     return sb_run_quantiser(sb_f32_to_q8_0_for(tiers), src, dst, n);
 }
 
-SB_INLINE void sb_run_extractor(sb_extract_kernel *(*choose)(sb_tier_set), size_t value_bytes,
-                                sb_tier_set tiers, const void *src, void *dst, size_t k,
-                                sb_panel_layout layout) {
-    const bool tuned = sb_layout_is_tuned(layout);
+typedef sb_extract_kernel *sb_extract_chooser(sb_tier_set tiers);
+
+SB_HIDDEN void sb_run_extractor_guarded(const void *src, void *dst, size_t k, sb_panel_layout layout,
+                                        size_t output_bytes, sb_extract_kernel *kernel);
+
+SB_INLINE void sb_run_extractor(sb_extract_chooser *choose, size_t value_bytes, sb_tier_set tiers,
+                                const void *src, void *dst, size_t k, sb_panel_layout layout) {
+    const sb_tier_set usable = sb_layout_is_tuned(layout) ? tiers : SB_TIER_BIT(SB_TIER_scalar);
     const size_t output_bytes = k * layout.rows * value_bytes;
-    const bool any_mode = tuned && (tiers & SB_ANY_MODE_ON_AVX512);
-    const sb_call call = any_mode ? sb_integer_call_begin(output_bytes) : sb_call_begin(output_bytes);
-    choose(tuned ? tiers : SB_TIER_BIT(SB_TIER_scalar))(src, dst, k, layout, call.store);
-    sb_call_end(call);
+    if (sb_can_jump(usable, SB_ANY_MODE_ON_AVX512, output_bytes))
+        choose(usable)(src, dst, k, layout, SB_STORE_CACHED);
+    else
+        sb_run_extractor_guarded(src, dst, k, layout, output_bytes, choose(usable));
 }
 
 #endif

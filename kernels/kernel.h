@@ -32,4 +32,10 @@ SB_INLINE size_t sb_min_size(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
+/* A hint, which cannot fault, so it may point past the end of a buffer. */
+SB_INLINE void sb_prefetch(const void *address, size_t ahead_bytes) {
+    __builtin_prefetch(
+        (const void *)((uintptr_t)address + ahead_bytes)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 #endif

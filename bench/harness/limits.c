@@ -1,12 +1,13 @@
-/* What memory allows: a plain fill of a row's output and a plain read of its input, in whole cache lines and
- * at the tier's vector width. They share no code with the kernels. */
+/* What memory allows: a plain fill of a row's output, a plain read of its input, and both at once, in whole
+ * cache lines and at the tier's vector width. They share no code with the kernels. */
 #include "bench/harness/state.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif
 
-enum { LINE_BYTES = 64 };
+/* A move reads and writes in turns of TURN_BYTES, keeping level in both buffers. */
+enum { LINE_BYTES = 64, TURN_BYTES = 256 };
 
 /* The whole cache lines within a buffer. */
 typedef struct {
@@ -33,6 +34,27 @@ static lines lines_of(const void *buffer, size_t bytes) {
         SB_UNROLL(8)                                                                                         \
         for (const uint8_t *at = span.first; at != span.end; at += sizeof(vector##width))                    \
             (void)*(const volatile vector##width *)at;                                                       \
+    }                                                                                                        \
+    attributes static void move##width(void *args) {                                                         \
+        const bench_row *row = args;                                                                         \
+        const lines in = lines_of(row->input, row->input_bytes);                                             \
+        const lines out = lines_of(row->output, row->output_bytes);                                          \
+        const size_t in_turns = (size_t)(in.end - in.first) / TURN_BYTES;                                    \
+        const size_t out_turns = (size_t)(out.end - out.first) / TURN_BYTES;                                 \
+        for (size_t i = 0, o = 0; i < in_turns || o < out_turns;) {                                          \
+            if (i < in_turns && i * out_turns <= o * in_turns) {                                             \
+                SB_UNROLL(16)                                                                                \
+                for (size_t at = 0; at < TURN_BYTES; at += sizeof(vector##width))                            \
+                    (void)*(const volatile vector##width *)(in.first + i * TURN_BYTES + at);                 \
+                i++;                                                                                         \
+            } else {                                                                                         \
+                SB_UNROLL(16)                                                                                \
+                for (size_t at = 0; at < TURN_BYTES; at += sizeof(vector##width))                            \
+                    *(volatile vector##width *)(out.first + o * TURN_BYTES + at) =                           \
+                        (vector##width){1, 2, 3, 4};                                                         \
+                o++;                                                                                         \
+            }                                                                                                \
+        }                                                                                                    \
     }                                                                                                        \
     static void read_input##width(void *args) {                                                              \
         const bench_row *row = args;                                                                         \
@@ -62,10 +84,10 @@ __attribute__((target("avx2"))) static void stream_fill(void *args) {
 memory_limits limits_for(sb_tier_set tiers) {
 #ifdef __x86_64__
     if (tiers & SB_TIER_BIT(SB_TIER_avx512))
-        return (memory_limits){fill512, stream_fill, read_input512, read_output512};
+        return (memory_limits){fill512, stream_fill, read_input512, read_output512, move512};
     if (tiers & SB_TIER_BIT(SB_TIER_avx2))
-        return (memory_limits){fill256, stream_fill, read_input256, read_output256};
+        return (memory_limits){fill256, stream_fill, read_input256, read_output256, move256};
 #endif
     (void)tiers;
-    return (memory_limits){fill128, NULL, read_input128, read_output128};
+    return (memory_limits){fill128, NULL, read_input128, read_output128, move128};
 }

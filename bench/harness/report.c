@@ -114,7 +114,7 @@ static void print_notes(const bench *b, const measurement *m, const contender *o
     for (const contender *c = m->contenders; c < m->contenders + m->count; c++) {
         if (c->kind == BARE)
             printf(" %.1f ns a call, %.1f ns bare", seconds_of(m, ours) * 1e9, seconds_of(m, c) * 1e9);
-        if (c->kind == FORCED_STORE)
+        if (c->kind == FORCED_STORE || c->kind == MOVE)
             printf(" %s %.2f", c->name, giga_rate(b, m, c));
     }
 }
@@ -149,8 +149,9 @@ static void print_table_line(const bench *b, const measurement *m, const compari
 }
 
 static void print_json_row(const bench *b, const measurement *m, const comparison *best) {
-    static const char *const kinds[] = {[OURS] = "tier",        [PEER] = "peer", [WRITE_LIMIT] = "limit",
-                                        [READ_LIMIT] = "limit", [BARE] = "bare", [FORCED_STORE] = "store"};
+    static const char *const kinds[] = {
+        [OURS] = "tier",  [PEER] = "peer", [WRITE_LIMIT] = "limit", [READ_LIMIT] = "limit",
+        [MOVE] = "limit", [BARE] = "bare", [FORCED_STORE] = "store"};
     printf("%s\n    {\"kernel\": \"%s\", \"case\": \"%s\", \"n\": %zu, \"offset\": %zu, \"unit\": \"%s\", "
            "\"rounds\": %zu,\n     \"tier\": \"%s\", \"giga_per_second\": %.4g",
            b->rows ? "," : "", b->kernel, b->label, b->size.n, b->size.offset,

@@ -37,6 +37,7 @@ typedef enum {
     PEER,
     WRITE_LIMIT,
     READ_LIMIT,
+    MOVE,        /* both at once, which shows what they cost each other */
     BARE,        /* our best variant without dispatch */
     FORCED_STORE /* our best variant with one kind of store, for --read-back */
 } contender_kind;
@@ -64,7 +65,7 @@ void release_allocations(bench *b);
 
 /* limits.c: each takes the bench_row. stream_fill is null where there are no streaming stores. */
 typedef struct {
-    bench_fn *fill, *stream_fill, *read_input, *read_output;
+    bench_fn *fill, *stream_fill, *read_input, *read_output, *move;
 } memory_limits;
 memory_limits limits_for(sb_tier_set tiers);
 

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { MIN_ROUNDS = 5, SHORT_ROW = 256, STREAM_FILL_FROM_BYTES = 1 << 20 };
+enum { MIN_ROUNDS = 5, SHORT_ROW = 256, MOVE_FROM_BYTES = 64 << 10, STREAM_FILL_FROM_BYTES = 1 << 20 };
 
 static const double sample_seconds = 250e-6;
 static const double row_seconds = 0.25;
@@ -75,6 +75,9 @@ static void add_contenders(const bench *b, session *s) {
         add(s, WRITE_LIMIT, "stream", limits.stream_fill, row, best);
     if (row->input_bytes > 0)
         add(s, READ_LIMIT, "read", limits.read_input, row, best);
+    if (row->input_bytes > 0 && row->input_bytes + row->output_bytes >= MOVE_FROM_BYTES &&
+        row->output_bytes < s->streaming_threshold)
+        add(s, MOVE, "move", limits.move, row, best);
 }
 
 static void switch_to(const session *s, const contender *c) {

@@ -26,48 +26,59 @@ SB_INLINE void row_step(const void *job, size_t i, size_t count, sb_store store)
 
 SB_INLINE void convert_row(const void *src, void *dst, size_t n, sb_store store, sb_conversion conversion) {
     const row_job row = {(const uint8_t *)src, (uint8_t *)dst, conversion};
-    sb_walk(row_step, &row, dst, sb_dst_bytes(conversion), lanes_of(conversion), n, store);
+    /* Only one side can be aligned, and the wider one has more accesses to split. */
+    if (sb_src_bytes(conversion) > sb_dst_bytes(conversion) && store == SB_STORE_CACHED)
+        sb_walk(row_step, &row, src, sb_src_bytes(conversion), lanes_of(conversion), n, SB_STORE_CACHED);
+    else
+        sb_walk(row_step, &row, dst, sb_dst_bytes(conversion), lanes_of(conversion), n, store);
 }
 
-/* Rows of `vectors` whole steps and `rest` elements more. A constant `vectors` leaves no inner loop. */
-SB_INLINE void convert_short_rows(sb_grid grid, size_t vectors, size_t rest, sb_store store) {
+/* Rows too short to align. A constant `cols` leaves no inner loop, mask or branch. */
+SB_INLINE void convert_short_rows(sb_grid grid, size_t cols, sb_store store) {
     const size_t lanes = lanes_of(grid.conversion);
     for (size_t r = 0; r < grid.rows; r++) {
         const row_job row = {grid.src + r * grid.src_stride_bytes, grid.dst + r * grid.dst_stride_bytes,
                              grid.conversion};
-        for (size_t v = 0; v < vectors; v++)
-            row_step(&row, v * lanes, lanes, store);
-        if (rest > 0)
-            row_step(&row, vectors * lanes, rest, SB_STORE_CACHED);
+        size_t i = 0;
+        SB_UNROLL(4)
+        for (; cols - i >= lanes; i += lanes)
+            row_step(&row, i, lanes, store);
+        if (i < cols)
+            row_step(&row, i, cols - i, SB_STORE_CACHED);
     }
 }
 
 SB_INLINE void convert_rows(sb_grid grid, sb_store store, sb_conversion conversion) {
     grid.conversion = conversion;
-    const size_t lanes = lanes_of(conversion);
-    const size_t vectors = grid.cols / lanes;
-    const size_t rest = grid.cols % lanes;
-    /* Streaming part of a cache line is slower than not streaming at all. */
-    const bool whole_lines =
-        ((uintptr_t)grid.dst | grid.dst_stride_bytes | grid.cols * sb_dst_bytes(conversion)) %
-            SB_CACHE_LINE ==
-        0;
-    if (vectors >= SB_ALIGN_FROM_VECTORS)
+    if (grid.cols >= SB_ALIGN_FROM_VECTORS * lanes_of(conversion)) {
         for (size_t r = 0; r < grid.rows; r++)
             convert_row(grid.src + r * grid.src_stride_bytes, grid.dst + r * grid.dst_stride_bytes, grid.cols,
                         store, conversion);
-    else if (store == SB_STORE_STREAMING && whole_lines)
-        convert_short_rows(grid, vectors, rest, SB_STORE_STREAMING);
-    else if (vectors == 0)
-        convert_short_rows(grid, 0, rest, SB_STORE_CACHED);
-    else if (vectors == 1)
-        convert_short_rows(grid, 1, rest, SB_STORE_CACHED);
-    else if (vectors == 2)
-        convert_short_rows(grid, 2, rest, SB_STORE_CACHED);
-    else if (vectors == 4)
-        convert_short_rows(grid, 4, rest, SB_STORE_CACHED);
-    else
-        convert_short_rows(grid, vectors, rest, SB_STORE_CACHED);
+        return;
+    }
+    /* Streaming part of a cache line is slower than not streaming at all. */
+    const size_t row_bytes = grid.cols * sb_dst_bytes(conversion);
+    if (store == SB_STORE_STREAMING &&
+        ((uintptr_t)grid.dst | grid.dst_stride_bytes | row_bytes) % SB_CACHE_LINE == 0) {
+        convert_short_rows(grid, grid.cols, SB_STORE_STREAMING);
+        return;
+    }
+#define USUAL_WIDTH(cols)                                                                                    \
+    case cols:                                                                                               \
+        convert_short_rows(grid, cols, SB_STORE_CACHED);                                                     \
+        break;
+    switch (grid.cols) {
+        USUAL_WIDTH(4)
+        USUAL_WIDTH(6)
+        USUAL_WIDTH(8)
+        USUAL_WIDTH(12)
+        USUAL_WIDTH(16)
+        USUAL_WIDTH(24)
+        USUAL_WIDTH(32)
+    default:
+        convert_short_rows(grid, grid.cols, SB_STORE_CACHED);
+    }
+#undef USUAL_WIDTH
 }
 
 SB_INLINE void convert_grid(const sb_grid *grid, sb_store store) {

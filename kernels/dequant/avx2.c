@@ -22,6 +22,16 @@ SB_INLINE scales32 load_scales(const uint8_t *scales) {
                        widen_scales(sb_load128(scales + 32, 16)), widen_scales(sb_load128(scales + 48, 16))}};
 }
 
+SB_INLINE bool all_finite(const uint8_t *first, const uint8_t *second) {
+    const __m256i exponent = _mm256_set1_epi16(SB_F16_INFINITY);
+    __m256i greatest = _mm256_setzero_si256();
+    for (size_t at = 0; at < 64; at += 32) {
+        greatest = _mm256_max_epu16(greatest, _mm256_and_si256(sb_load256(first + at, 32), exponent));
+        greatest = _mm256_max_epu16(greatest, _mm256_and_si256(sb_load256(second + at, 32), exponent));
+    }
+    return _mm256_movemask_epi8(_mm256_cmpeq_epi16(greatest, exponent)) == 0;
+}
+
 /* Bytes `first` to `first + 7`, each at the top of a lane whose other bytes are zero. */
 SB_INLINE __m256i spread(__m256i bytes, int first) {
     const __m256i indices =

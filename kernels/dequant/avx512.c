@@ -17,6 +17,13 @@ SB_INLINE scales32 load_scales(const uint8_t *scales) {
     return (scales32){sb_widen_ph(sb_load256(scales, 32)), sb_widen_ph(sb_load256(scales + 32, 32))};
 }
 
+SB_INLINE bool all_finite(const uint8_t *first, const uint8_t *second) {
+    const __m512i exponent = _mm512_set1_epi16(SB_F16_INFINITY);
+    const __m512i greatest = _mm512_max_epu16(_mm512_and_si512(sb_load512(first, 64), exponent),
+                                              _mm512_and_si512(sb_load512(second, 64), exponent));
+    return _mm512_cmpeq_epi16_mask(greatest, exponent) == 0;
+}
+
 /* The permutation reads only the low four bits of each lane, so it masks, subtracts 8 and converts at once.
  */
 SB_INLINE __m512 values_of(__m512i codes, __m512 scales, bool finite) {

@@ -10,17 +10,6 @@ SB_INLINE bool scale_is_finite(uint16_t scale) {
     return (~scale & SB_F16_INFINITY) != 0;
 }
 
-/* Four at a time: adding one to an exponent of all ones carries into the sign bit. */
-SB_INLINE bool scales_are_finite(const uint8_t *scales, size_t count) {
-    uint64_t carries = 0;
-    for (size_t i = 0; i < count; i += 4) {
-        uint64_t four;
-        memcpy(&four, scales + 2 * i, sizeof four);
-        carries |= (four & 0x7C007C007C007C00) + 0x0400040004000400;
-    }
-    return (carries & 0x8000800080008000) == 0;
-}
-
 SB_INLINE size_t value_bytes(sb_type type) {
     return type == SB_TYPE_F32 ? sizeof(float) : sizeof(uint16_t);
 }

@@ -21,6 +21,16 @@ SB_INLINE scales32 load_scales(const uint8_t *scales) {
     return wide;
 }
 
+SB_INLINE bool all_finite(const uint8_t *first, const uint8_t *second) {
+    const uint16x8_t exponent = vdupq_n_u16(SB_F16_INFINITY);
+    uint16x8_t greatest = vdupq_n_u16(0);
+    for (size_t at = 0; at < 64; at += 16) {
+        greatest = vmaxq_u16(greatest, vandq_u16(vreinterpretq_u16_u8(vld1q_u8(first + at)), exponent));
+        greatest = vmaxq_u16(greatest, vandq_u16(vreinterpretq_u16_u8(vld1q_u8(second + at)), exponent));
+    }
+    return vmaxvq_u16(greatest) != SB_F16_INFINITY;
+}
+
 SB_INLINE float32x4_t scaled(uint16x8_t levels, float32x4_t scales, bool finite) {
     const float32x4_t values = vmulq_f32(vreinterpretq_f32_u16(levels), scales);
     return finite ? values : sb_canonical_f32(values);

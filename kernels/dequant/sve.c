@@ -24,6 +24,17 @@ SB_INLINE svuint8_t load_scales(const uint8_t *scales, size_t count, sb_type typ
     return as_output_type(type == SB_TYPE_F32 ? svzip1_u16(halves, halves) : halves, type);
 }
 
+SB_INLINE bool all_finite(const uint8_t *scales, size_t count) {
+    const svbool_t all = svptrue_b8();
+    svuint16_t greatest = svdup_n_u16(0);
+    for (size_t at = 0; at < 2 * count; at += svcntb()) {
+        const svuint16_t halves =
+            svreinterpret_u16_u8(svld1_u8(svwhilelt_b8_u64(at, 2 * count), scales + at));
+        greatest = svmax_u16_x(all, greatest, svand_n_u16_x(all, halves, SB_F16_INFINITY));
+    }
+    return svmaxv_u16(all, greatest) != SB_F16_INFINITY;
+}
+
 SB_INLINE void put_f32(svbool_t active, uint8_t *dst, svuint32_t codes, svuint8_t scales, bool finite,
                        sb_store store) {
     /* 2^23 + q, less 2^23 + 8: two cheap steps in place of a conversion. */
@@ -101,7 +112,7 @@ SB_INLINE void from_panel(const uint8_t *group, uint8_t *dst, size_t k, sb_panel
     (void)store;
     for (size_t first = 0; first < k; first += SB_BLOCK_LENGTH, group += sb_group_bytes(layout)) {
         uint8_t *values = dst + first * layout.rows * value_bytes(type);
-        if (SB_UNLIKELY(!scales_are_finite(group + sb_scales_offset(layout), layout.rows)))
+        if (SB_UNLIKELY(!all_finite(group + sb_scales_offset(layout), layout.rows)))
             put_group(group, values, layout, false, type);
         else
             put_group(group, values, layout, true, type);

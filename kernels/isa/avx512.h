@@ -12,17 +12,26 @@ SB_INLINE uint64_t sb_first_bits(size_t count) {
     return ((uint64_t)1 << count) - 1;
 }
 
+/* A size that is known at compile time to fit a narrower access takes that one. */
+#define SB_KNOWN(condition) (__builtin_constant_p(condition) && (condition))
+
 SB_INLINE __m128i sb_load128(const void *src, size_t bytes) {
+    if (SB_KNOWN(bytes == 8))
+        return _mm_loadl_epi64((const __m128i *)src);
     return bytes == 16 ? _mm_loadu_si128((const __m128i *)src)
                        : _mm_maskz_loadu_epi8((__mmask16)sb_first_bits(bytes), src);
 }
 
 SB_INLINE __m256i sb_load256(const void *src, size_t bytes) {
+    if (SB_KNOWN(bytes <= 16))
+        return _mm256_zextsi128_si256(sb_load128(src, bytes));
     return bytes == 32 ? _mm256_loadu_si256((const __m256i *)src)
                        : _mm256_maskz_loadu_epi8((__mmask32)sb_first_bits(bytes), src);
 }
 
 SB_INLINE __m512i sb_load512(const void *src, size_t bytes) {
+    if (SB_KNOWN(bytes <= 32))
+        return _mm512_zextsi256_si512(sb_load256(src, bytes));
     return bytes == 64 ? _mm512_loadu_si512(src) : _mm512_maskz_loadu_epi8(sb_first_bits(bytes), src);
 }
 
@@ -31,6 +40,8 @@ SB_INLINE void sb_store128(void *dst, __m128i value, size_t bytes, sb_store stor
         _mm_stream_si128((__m128i *)dst, value);
     else if (bytes == 16)
         _mm_storeu_si128((__m128i *)dst, value);
+    else if (SB_KNOWN(bytes == 8))
+        _mm_storel_epi64((__m128i *)dst, value);
     else
         _mm_mask_storeu_epi8(dst, (__mmask16)sb_first_bits(bytes), value);
 }
@@ -40,6 +51,8 @@ SB_INLINE void sb_store256(void *dst, __m256i value, size_t bytes, sb_store stor
         _mm256_stream_si256((__m256i *)dst, value);
     else if (bytes == 32)
         _mm256_storeu_si256((__m256i *)dst, value);
+    else if (SB_KNOWN(bytes <= 16))
+        sb_store128(dst, _mm256_castsi256_si128(value), bytes, store);
     else
         _mm256_mask_storeu_epi8(dst, (__mmask32)sb_first_bits(bytes), value);
 }
@@ -49,6 +62,8 @@ SB_INLINE void sb_store512(void *dst, __m512i value, size_t bytes, sb_store stor
         _mm512_stream_si512((__m512i *)dst, value);
     else if (bytes == 64)
         _mm512_storeu_si512(dst, value);
+    else if (SB_KNOWN(bytes <= 32))
+        sb_store256(dst, _mm512_castsi512_si256(value), bytes, store);
     else
         _mm512_mask_storeu_epi8(dst, sb_first_bits(bytes), value);
 }

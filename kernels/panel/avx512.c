@@ -16,19 +16,23 @@ SB_INLINE void store_column(uint8_t *dst, __m512i column, size_t count, sb_conve
         sb_store256(dst, sb_narrow_ps(_mm512_castsi512_ps(column)), 2 * count, SB_STORE_CACHED);
     else if (conversion == SB_F16_TO_F16)
         sb_store256(dst, _mm512_cvtepi32_epi16(column), 2 * count, SB_STORE_CACHED);
-    else if (count <= 8)
-        sb_store256(dst, _mm512_castsi512_si256(column), 4 * count, SB_STORE_CACHED);
     else
         sb_store512(dst, column, 4 * count, SB_STORE_CACHED);
+}
+
+/* Left to itself, the compiler keeps a pointer for each of the 32 rows and columns, and spills most of them.
+ */
+SB_INLINE size_t advance(size_t offset, size_t stride_bytes) {
+    __asm__ volatile("" : "+r"(offset));
+    return offset + stride_bytes;
 }
 
 SB_INLINE void transpose_tile(sb_grid tile) {
     __m512i v[TILE];
     SB_UNROLL(16)
-    for (size_t row = 0; row < TILE; row++)
-        v[row] = row < tile.rows
-                     ? load_row(tile.src + row * tile.src_stride_bytes, tile.cols, tile.conversion)
-                     : _mm512_setzero_si512();
+    for (size_t row = 0, at = 0; row < TILE; row++, at = advance(at, tile.src_stride_bytes))
+        v[row] =
+            row < tile.rows ? load_row(tile.src + at, tile.cols, tile.conversion) : _mm512_setzero_si512();
     SB_UNROLL(4)
     for (size_t quad = 0; quad < TILE; quad += 4)
         sb_transpose_within_lanes(v + quad);
@@ -46,15 +50,14 @@ SB_INLINE void transpose_tile(sb_grid tile) {
         v[12 + j] = _mm512_shuffle_i32x4(top_odd, bottom_odd, 0xDD);
     }
     SB_UNROLL(16)
-    for (size_t col = 0; col < TILE; col++)
+    for (size_t col = 0, at = 0; col < TILE; col++, at = advance(at, tile.dst_stride_bytes))
         if (col < tile.cols)
-            store_column(tile.dst + col * tile.dst_stride_bytes, v[col], tile.rows, tile.conversion);
+            store_column(tile.dst + at, v[col], tile.rows, tile.conversion);
 }
 
 void sb_transpose_avx512(const sb_grid *grid) {
-    /* A panel of 4 or 8 rows would fill little of a tile, and fits the AVX2 one exactly. */
-    const size_t narrow = sb_min_size(grid->rows, grid->cols);
-    if (narrow == 4 || narrow == 8)
+    /* A panel of 4, 6 or 8 rows would fill little of a tile, and AVX2 has tiles of just that size. */
+    if (grid->rows == 4 || grid->rows == 6 || grid->rows == 8 || grid->cols == 4 || grid->cols == 8)
         sb_transpose_avx2(grid);
     else
         transpose_grid(grid, TILE, TILE);

@@ -15,28 +15,38 @@ SB_INLINE void tile_at(sb_grid grid, size_t row, size_t col, size_t rows, size_t
     transpose_tile(grid);
 }
 
-/* A band is as tall as the tallest usual panel. So packing writes its panel from start to end, and unpacking
- * keeps a band's lines in the cache until they are used up. */
-enum { BAND_ROWS = 64 };
+/* One row of tiles. */
+SB_INLINE void transpose_strip(sb_grid grid, size_t row, size_t rows, size_t col, size_t end,
+                               size_t tile_cols) {
+    for (; end - col >= tile_cols; col += tile_cols)
+        tile_at(grid, row, col, rows, tile_cols);
+}
+
+/* The grid goes in blocks of this many rows and columns, whose lines stay in the L1 cache until they are used
+ * up. */
+enum { BLOCK = 64 };
 
 SB_INLINE void transpose_tiles(sb_grid grid, size_t tile_rows, size_t tile_cols, sb_conversion conversion) {
     grid.conversion = conversion;
-    for (size_t band = 0; band < grid.rows; band += BAND_ROWS) {
-        const size_t end = sb_min_size(band + BAND_ROWS, grid.rows);
-        for (size_t col = 0; col < grid.cols; col += tile_cols) {
-            const size_t cols = sb_min_size(grid.cols - col, tile_cols);
-            size_t row = band;
-            if (cols == tile_cols) {
-                for (; end - row >= tile_rows; row += tile_rows)
-                    tile_at(grid, row, col, tile_rows, tile_cols);
-                if (end - row >= tile_rows / 2) {
-                    tile_at(grid, row, col, tile_rows / 2, tile_cols);
-                    row += tile_rows / 2;
-                }
-            }
-            for (; row < end; row += tile_rows)
-                tile_at(grid, row, col, sb_min_size(end - row, tile_rows), cols);
+    const size_t whole_cols = grid.cols / tile_cols * tile_cols;
+    const size_t block_cols = BLOCK / tile_cols * tile_cols;
+    for (size_t top = 0; top < grid.rows; top += BLOCK) {
+        const size_t bottom = sb_min_size(top + BLOCK, grid.rows);
+        for (size_t left = 0; left < whole_cols; left += block_cols) {
+            const size_t right = sb_min_size(left + block_cols, whole_cols);
+            size_t row = top;
+            for (; bottom - row >= tile_rows; row += tile_rows)
+                transpose_strip(grid, row, tile_rows, left, right, tile_cols);
+            /* Panels of 4, 6, 12 or 24 rows end in a half or three quarters of a tile. */
+            if (bottom - row == tile_rows / 2)
+                transpose_strip(grid, row, tile_rows / 2, left, right, tile_cols);
+            else if (bottom - row == tile_rows / 4 * 3)
+                transpose_strip(grid, row, tile_rows / 4 * 3, left, right, tile_cols);
+            else if (row < bottom)
+                transpose_strip(grid, row, bottom - row, left, right, tile_cols);
         }
+        for (size_t row = top; row < bottom && whole_cols < grid.cols; row += tile_rows)
+            tile_at(grid, row, whole_cols, sb_min_size(bottom - row, tile_rows), grid.cols - whole_cols);
     }
 }
 
