@@ -71,59 +71,75 @@ static __attribute__((cold, noinline)) sb_status requantise_bad_blocks(const flo
     return sb_status_of_scale(greatest);
 }
 
-/* All of a chunk's scales come before its codes, so that the reductions and divisions of several groups
- * overlap and no code waits for them. A chunk stays in L1. */
-enum { CHUNK_BLOCKS = 32 };
+/* Scales are found a stage or two before the codes that need them, so that no code waits for a reduction or a
+ * division. Block b's are at b % RING_BLOCKS in between. */
+enum {
+    STAGE_BLOCKS = 16,
+    LEAD_BLOCKS = 2 * STAGE_BLOCKS,
+    RING_BLOCKS = 4 * STAGE_BLOCKS,
+    PREFETCH_BLOCKS = 64
+};
 
-SB_INLINE bool find_chunk_scales(const float *src, size_t n_blocks, float *factors, uint16_t *scales,
-                                 sb_type type) {
+typedef struct {
+    _Alignas(SB_CACHE_LINE) float factors[RING_BLOCKS + SCALE_BLOCKS];
+    uint16_t scales[RING_BLOCKS + SCALE_BLOCKS];
+} ring;
+
+SB_INLINE bool scale_blocks(const float *src, size_t first, size_t count, ring *r, sb_type type) {
     bool bad = false;
-    size_t b = 0;
-    for (; n_blocks - b >= SCALE_BLOCKS; b += SCALE_BLOCKS)
-        bad |= find_scales(src + b * SB_BLOCK_LENGTH, SCALE_BLOCKS, factors + b, scales + b, type);
-    SB_UNROLL(4)
-    for (int log = 3; log >= 0; log--) {
-        const size_t count = (size_t)1 << log;
-        if (count < SCALE_BLOCKS && n_blocks & count) {
-            bad |= find_scales(src + b * SB_BLOCK_LENGTH, count, factors + b, scales + b, type);
-            b += count;
-        }
-    }
+    for (size_t b = 0; b < count; b += SCALE_BLOCKS)
+        bad |= find_scales(src + (first + b) * SB_BLOCK_LENGTH, sb_min_size(count, SCALE_BLOCKS),
+                           r->factors + first % RING_BLOCKS + b, r->scales + first % RING_BLOCKS + b, type);
     return bad;
 }
 
-SB_INLINE void write_blocks(const float *src, uint8_t *dst, size_t count, const float *factors,
-                            const uint16_t *scales, sb_type type) {
-    encode(src, dst, count, factors, type);
+SB_INLINE void write_blocks(const float *src, uint8_t *dst, size_t first, size_t count, const ring *r,
+                            sb_type type) {
+    dst += first * block_bytes_of(type);
+    encode(src + first * SB_BLOCK_LENGTH, dst, count, r->factors + first % RING_BLOCKS, type);
     SB_UNROLL(4)
     for (size_t b = 0; b < count; b++)
-        memcpy(dst + b * block_bytes_of(type), scales + b, SB_SCALE_BYTES);
+        memcpy(dst + b * block_bytes_of(type), r->scales + first % RING_BLOCKS + b, SB_SCALE_BYTES);
+}
+
+SB_INLINE void prefetch_blocks(const float *src, size_t count) {
+    SB_UNROLL(8)
+    for (size_t i = 0; i < count * SB_BLOCK_LENGTH; i += SB_CACHE_LINE / sizeof *src)
+        __builtin_prefetch(src + i);
+}
+
+SB_INLINE bool quantise_blocks(const float *src, uint8_t *dst, size_t n_blocks, sb_type type) {
+    ring r;
+    bool bad = false;
+    size_t scaled = 0, written = 0;
+    for (; n_blocks - scaled >= STAGE_BLOCKS; scaled += STAGE_BLOCKS) {
+        bad |= scale_blocks(src, scaled, STAGE_BLOCKS, &r, type);
+        if (scaled < LEAD_BLOCKS)
+            continue;
+        const size_t ahead = sb_min_size(LEAD_BLOCKS + PREFETCH_BLOCKS, n_blocks - scaled);
+        for (size_t b = 0; b < STAGE_BLOCKS; b += ENCODE_BLOCKS, written += ENCODE_BLOCKS) {
+            prefetch_blocks(src + (written + ahead) * SB_BLOCK_LENGTH, ENCODE_BLOCKS);
+            write_blocks(src, dst, written, ENCODE_BLOCKS, &r, type);
+        }
+    }
+    SB_UNROLL(4)
+    for (int log = 3; log >= 0; log--) {
+        if (n_blocks >> log & 1) {
+            bad |= scale_blocks(src, scaled, (size_t)1 << log, &r, type);
+            scaled += (size_t)1 << log;
+        }
+    }
+    for (; n_blocks - written >= ENCODE_BLOCKS; written += ENCODE_BLOCKS)
+        write_blocks(src, dst, written, ENCODE_BLOCKS, &r, type);
+    for (; written < n_blocks; written++)
+        write_blocks(src, dst, written, 1, &r, type);
+    return bad;
 }
 
 SB_INLINE sb_status quantise(const float *src, uint8_t *dst, size_t n, sb_type type) {
-    _Alignas(SB_CACHE_LINE) float factors[CHUNK_BLOCKS + SCALE_BLOCKS];
-    _Alignas(SB_CACHE_LINE) uint16_t scales[CHUNK_BLOCKS + SCALE_BLOCKS];
-    const float *in = src;
-    uint8_t *out = dst;
-    bool bad = false;
-    for (size_t left = n / SB_BLOCK_LENGTH; left > 0;) {
-        const size_t n_blocks = sb_min_size(left, CHUNK_BLOCKS);
-        left -= n_blocks;
-        bad |= find_chunk_scales(in, n_blocks, factors, scales, type);
-        /* The second pass reads nothing new, so it fetches for the first pass of a later chunk. */
-        const size_t ahead = left >= 2 * CHUNK_BLOCKS ? 2 * CHUNK_BLOCKS * SB_BLOCK_LENGTH : 0;
-        size_t b = 0;
-        for (; n_blocks - b >= ENCODE_BLOCKS; b += ENCODE_BLOCKS) {
-            SB_UNROLL(8)
-            for (size_t line = 0; line < 2 * ENCODE_BLOCKS; line++)
-                __builtin_prefetch(in + ahead + line * SB_CACHE_LINE / sizeof *in);
-            write_blocks(in, out, ENCODE_BLOCKS, factors + b, scales + b, type);
-            in += ENCODE_BLOCKS * SB_BLOCK_LENGTH;
-            out += ENCODE_BLOCKS * block_bytes_of(type);
-        }
-        for (; b < n_blocks; b++, in += SB_BLOCK_LENGTH, out += block_bytes_of(type))
-            write_blocks(in, out, 1, factors + b, scales + b, type);
-    }
+    /* A constant count leaves no loop, which halves the cost of a single block. */
+    const bool bad = n == SB_BLOCK_LENGTH ? quantise_blocks(src, dst, 1, type)
+                                          : quantise_blocks(src, dst, n / SB_BLOCK_LENGTH, type);
     return SB_UNLIKELY(bad) ? requantise_bad_blocks(src, dst, n, type) : SB_OK;
 }
 
