@@ -51,6 +51,8 @@ def calls_for(tensor: Tensor) -> Iterator[Call]:
             n = values.size - values.size % expected.block_shape(name)[0]  # quantisers take whole blocks
             if n:
                 encoded, bad_data = expected.encode(name, values[:n])
+                if (tensor.type, name) == ("q4_0", "f16"):
+                    yield Call("q4_0", "f16", first, n, chunk, encoded)
                 yield Call("f32", name, first, n, values[:n].view(np.uint8), encoded, bad_data)
                 yield Call(name, "f32", first, n, encoded, expected.decode(name, encoded).view(np.uint8))
 
