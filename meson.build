@@ -35,6 +35,10 @@ cc = meson.get_compiler('c')
 exact_fp_args = ['-fno-fast-math', '-ffp-contract=off']
 add_project_arguments(exact_fp_args, '-Wshadow', '-Wmissing-prototypes', language: 'c')
 
+# A parent project's language standard and debug build must not reach the kernels, which are useless at -O0.
+in_parent = meson.is_subproject()
+own_options = in_parent ? ['c_std=c11', 'cpp_std=c++17', 'optimization=3'] : []
+
 config = configuration_data()
 public_include = include_directories('include')
 private_include = [public_include, include_directories('.')]
@@ -48,11 +52,13 @@ library_deps = [cc.find_library('m', required: false), libcpuid, sleef]
 subdir('kernels')
 subdir('dispatch')
 
+abi_version = meson.project_version().split('.')[0]
 samebits = library(
   'samebits',
   link_whole: parts,
   dependencies: library_deps,
   version: meson.project_version(),
+  soversion: abi_version,
   install: true,
 )
 samebits_dep = declare_dependency(link_with: samebits, include_directories: public_include)
@@ -61,23 +67,23 @@ meson.override_dependency('samebits', samebits_dep)
 # samebits-check, samebits-bench and the tests walk the registry, whose symbols the library hides.
 internals_dep = declare_dependency(link_whole: parts, include_directories: private_include, dependencies: library_deps)
 
-install_subdir('include', install_dir: get_option('includedir'), strip_directory: true)
-import('pkgconfig').generate(samebits, description: 'SIMD inference kernels with the same bits on every CPU')
+subdir('packaging')
 
 subdir('tools')
 subdir('bench')
 subdir('tests/check')
 configure_file(output: 'samebits_config.h', configuration: config)
 
-samebits_check = executable('samebits-check', check_sources, dependencies: tools_dep, install: true)
+program_settings = {'install': not in_parent, 'build_by_default': not in_parent, 'override_options': own_options}
+samebits_check = executable('samebits-check', check_sources, dependencies: tools_dep, kwargs: program_settings)
 samebits_bench = executable(
   'samebits-bench',
   bench_sources + peer_sources,
   dependencies: [tools_dep] + peer_deps,
-  install: true,
+  kwargs: program_settings,
 )
 
-criterion = dependency('criterion', required: get_option('tests').disable_auto_if(meson.is_subproject()))
+criterion = dependency('criterion', required: get_option('tests').disable_auto_if(in_parent))
 if criterion.found()
   subdir('tests/api')
 endif

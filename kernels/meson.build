@@ -19,6 +19,7 @@ part_settings = {
   'dependencies': library_deps,
   'gnu_symbol_visibility': 'hidden',
   'pic': true,
+  'override_options': own_options,
 }
 
 reference_sources = []
