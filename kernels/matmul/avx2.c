@@ -10,7 +10,9 @@ SB_INLINE partial_sums start_sum(const sb_activations *x) {
 SB_INLINE partial_sums add_quad(partial_sums sum, quad_bytes w, const sb_activations *x, size_t quad) {
     const __m256i low = _mm256_maddubs_epi16(low_nibbles(w), _mm256_set1_epi32(sb_low_codes(x, quad)));
     const __m256i high = _mm256_maddubs_epi16(high_nibbles(w), _mm256_set1_epi32(sb_high_codes(x, quad)));
-    return _mm256_add_epi16(sum, _mm256_add_epi16(low, high));
+    sum = _mm256_add_epi16(sum, _mm256_add_epi16(low, high));
+    KEEP_IN_ORDER(sum);
+    return sum;
 }
 
 SB_INLINE block_sums finish_sum(partial_sums sum, const sb_activations *x) {

@@ -8,20 +8,14 @@
 typedef __m256i quad_bytes, partial_sums, block_sums;
 typedef __m256 floats;
 
-#ifndef TV2
-#define TV2 4
-#endif
-#ifndef TS2
-#define TS2 vectors == 1 ? 4 : 2
-#endif
-enum { TILE_VECTORS = TV2, TRANSPOSE_ROWS = 8 };
+enum { TILE_VECTORS = 4, MOST_SLICE_ROWS = 8, TRANSPOSE_ROWS = 8 };
 
 SB_INLINE size_t slice_rows(void) {
     return 8;
 }
 
 SB_INLINE size_t tile_slices(size_t vectors) {
-    return TS2;
+    return vectors == 1 ? 4 : 2;
 }
 
 SB_INLINE quad_bytes load_quad(const uint8_t *src) {

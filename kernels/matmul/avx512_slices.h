@@ -8,10 +8,7 @@
 typedef __m512i quad_bytes, partial_sums, block_sums;
 typedef __m512 floats;
 
-#ifndef TV5
-#define TV5 6
-#endif
-enum { TILE_VECTORS = TV5, TRANSPOSE_ROWS = 16 };
+enum { TILE_VECTORS = 6, MOST_SLICE_ROWS = 16, TRANSPOSE_ROWS = 16 };
 
 SB_INLINE size_t slice_rows(void) {
     return 16;

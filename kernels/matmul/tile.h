@@ -4,7 +4,7 @@
  * Before it includes this, a tier defines
  *
  *   quad_bytes, partial_sums, block_sums, floats      register types
- *   slice_rows()                                      a power of two, at most 16
+ *   slice_rows(), MOST_SLICE_ROWS                     a power of two up to 16, and a constant bound on it
  *   TILE_VECTORS, tile_slices(vectors)                the tiles that fit its registers
  *   load_quad, load_scales, load_floats, store_floats, zero_floats
  *   start_sum, add_quad, finish_sum                   the integer sum of a block; see sum_block
@@ -23,24 +23,21 @@
                           &name##6,  &name##7,  &name##8,  &name##9, &name##10, &name##11,                   \
                           &name##12, &name##13, &name##14, &name##15}
 
-/* A loop whose count is a constant once it is inlined. */
+/* A loop whose count is a constant once it is inlined. Given a factor, clang would unroll before that. */
+#ifdef __clang__
+#define UNROLLED(index, count) SB_PRAGMA(unroll) for (size_t index = 0; index < (count); index++)
+#else
 #define UNROLLED(index, count)                                                                               \
     SB_UNROLL(16)                                                                                            \
     for (size_t index = 0; index < (count); index++)
-
-#ifndef PF
-#define PF 4
 #endif
-enum {
-    LINE_BYTES = 64,
-    RECORD_BYTES = SB_PANEL_ROWS * SB_Q4_0_BLOCK_BYTES,
-    PREFETCH_BYTES = PF * RECORD_BYTES
-};
+
+enum { LINE_BYTES = 64 };
 
 /* A prefetch never faults, so it may run past the end of the weights. */
-SB_INLINE void prefetch(const uint8_t *base, size_t offset, size_t bytes) {
-    UNROLLED(line, (bytes + LINE_BYTES - 1) / LINE_BYTES)
-    __builtin_prefetch((const void *)((uintptr_t)base + offset + line * LINE_BYTES));
+SB_INLINE void prefetch(uintptr_t address, size_t bytes) {
+    UNROLLED (line, (bytes + LINE_BYTES - 1) / LINE_BYTES)
+        __builtin_prefetch((const void *)(address + line * LINE_BYTES));
 }
 
 /* The exact dot products of one block: *sums[v * slices + s] is slice s with vector v. No branch is left
@@ -49,53 +46,60 @@ SB_INLINE void prefetch(const uint8_t *base, size_t offset, size_t bytes) {
 SB_INLINE void sum_block(const uint8_t *quads, size_t quad_stride, const sb_activations *x, size_t x_stride,
                          block_sums *const *sums, size_t slices, size_t vectors) {
     REGISTERS(partial_sums, partial);
-    UNROLLED(cell, slices * vectors)
-    *partial[cell] = start_sum(x + cell / slices * x_stride);
-    UNROLLED(quad, SB_QUADS) {
-        UNROLLED(cell, slices * vectors) {
+    UNROLLED (cell, slices * vectors)
+        *partial[cell] = start_sum(x + cell / slices * x_stride);
+    UNROLLED (quad, SB_QUADS) {
+        UNROLLED (cell, slices * vectors) {
             const uint8_t *bytes = quads + quad * quad_stride + cell % slices * slice_rows() * SB_QUAD_BYTES;
             *partial[cell] = add_quad(*partial[cell], load_quad(bytes), x + cell / slices * x_stride, quad);
         }
     }
-    UNROLLED(cell, slices * vectors)
-    *sums[cell] = finish_sum(*partial[cell], x + cell / slices * x_stride);
+    UNROLLED (cell, slices * vectors)
+        *sums[cell] = finish_sum(*partial[cell], x + cell / slices * x_stride);
 }
 
 /* Some records of a panel, and what they are multiplied by. y is the output of the panel's lane 0. */
 typedef struct {
     const uint8_t *records;
     size_t width, n_blocks;
-    bool resume; /* y holds the totals of the blocks before these */
+    size_t first_lane, end_lane; /* the outputs that are wanted */
+    bool resume;                 /* y holds the totals of the blocks before these */
     const sb_activations *x;
     float *y;
     size_t x_stride, y_stride; /* in elements */
+    /* The next weights to prefetch, and how far that moves while some vectors meet one whole record. */
+    uintptr_t ahead;
+    size_t ahead_step;
 } panel_product;
 
-SB_INLINE void multiply_tile(const panel_product *p, size_t lane, size_t slices, size_t vectors) {
+SB_INLINE void multiply_tile(panel_product *p, size_t lane, size_t slices, size_t vectors) {
     const size_t cells = slices * vectors;
+    const size_t rows = slices * slice_rows();
     REGISTERS(floats, totals);
-    UNROLLED(cell, cells) {
+    UNROLLED (cell, cells) {
         const float *y = p->y + cell / slices * p->y_stride + lane + cell % slices * slice_rows();
         *totals[cell] = p->resume ? load_floats(y) : zero_floats();
     }
 
     const uint8_t *record = p->records;
+    uintptr_t ahead = p->ahead;
     const sb_activations *const end = p->x + p->n_blocks;
     for (const sb_activations *x = p->x; x < end; x++, record += p->width * SB_Q4_0_BLOCK_BYTES) {
-        if (PF)
-            prefetch(record, PREFETCH_BYTES, RECORD_BYTES);
+        prefetch(ahead, sb_min_size(slices * MOST_SLICE_ROWS, SB_PANEL_ROWS) * SB_Q4_0_BLOCK_BYTES);
+        ahead += p->ahead_step * rows / SB_PANEL_ROWS;
         REGISTERS(block_sums, sums);
         sum_block(record + sb_quad_offset(p->width, 0, lane), p->width * SB_QUAD_BYTES, x, p->x_stride, sums,
                   slices, vectors);
-        UNROLLED(cell, cells) {
+        UNROLLED (cell, cells) {
             const floats w_scale = load_scales(record + sb_scale_offset(lane + cell % slices * slice_rows()));
             *totals[cell] =
                 add_block(*totals[cell], *sums[cell], w_scale, x[cell / slices * p->x_stride].scale);
         }
     }
 
-    UNROLLED(cell, cells)
-    store_floats(p->y + cell / slices * p->y_stride + lane + cell % slices * slice_rows(), *totals[cell]);
+    p->ahead = ahead;
+    UNROLLED (cell, cells)
+        store_floats(p->y + cell / slices * p->y_stride + lane + cell % slices * slice_rows(), *totals[cell]);
 }
 
 #endif

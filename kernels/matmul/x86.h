@@ -6,6 +6,10 @@
 
 #include <immintrin.h>
 
+/* Changes nothing, but hides where a sum came from. Compilers otherwise put off the additions until all the
+ * products of a block are there, and spill those. */
+#define KEEP_IN_ORDER(sum) __asm__("" : "+v"(sum))
+
 /* The sum of absolute differences adds unsigned bytes, so each code is first raised by 128. */
 SB_INLINE int32_t sum_codes(const uint8_t *codes) {
     const __m256i raised =

@@ -140,7 +140,14 @@ void check_q4_0_matmul(check *c) {
 void check_q4_0_matvec(check *c) {
     while (check_next_case(c, EVERY_ROW_COUNT)) {
         const size_t batch = 1 + random_below(check_rng(c), 2);
-        const size_t k = draw_k(c, 9);
+        const size_t k = draw_k(c, 4);
         run_product(c, (sb_q4_0_product){.unpacked = true, .batch = batch, .rows = check_index(c), .k = k});
+    }
+    /* Rows long enough to be packed in several pieces, whose totals must carry over. */
+    while (check_next_case(c, 20)) {
+        const size_t batch = 1 + random_below(check_rng(c), 7);
+        const size_t rows = 30 + random_below(check_rng(c), 6);
+        const size_t k = (15 + check_index(c)) * SB_BLOCK_LENGTH;
+        run_product(c, (sb_q4_0_product){.unpacked = true, .batch = batch, .rows = rows, .k = k});
     }
 }
