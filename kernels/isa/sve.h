@@ -15,6 +15,17 @@ SB_INLINE svbool_t sb_first_b16(size_t count) {
     return count == svcnth() ? svptrue_b8() : svwhilelt_b16_u64(0, count);
 }
 
+SB_INLINE svbool_t sb_first_b64(size_t count) {
+    return count == svcntd() ? svptrue_b8() : svwhilelt_b64_u64(0, count);
+}
+
+SB_INLINE void sb_store_s64(svbool_t active, int64_t *dst, svint64_t value, sb_store store) {
+    if (store == SB_STORE_STREAMING)
+        svstnt1_s64(active, dst, value);
+    else
+        svst1_s64(active, dst, value);
+}
+
 SB_INLINE void sb_store_u32(svbool_t active, void *dst, svuint32_t value, sb_store store) {
     if (store == SB_STORE_STREAMING)
         svstnt1_u32(active, dst, value);
