@@ -86,4 +86,5 @@ samebits_bench = executable(
 criterion = dependency('criterion', required: get_option('tests').disable_auto_if(in_parent))
 if criterion.found()
   subdir('tests/api')
+  subdir('tests/peers')
 endif

@@ -1,4 +1,4 @@
-/* What the Arm tiers share. SVE packs with NEON too: its gathers take a cycle or more for each lane. */
+/* What the Arm tiers share. SVE packs with NEON too: a row's codes are 128 bits, and gathers are slower. */
 #ifndef SB_KERNELS_MATMUL_ARM_H
 #define SB_KERNELS_MATMUL_ARM_H
 

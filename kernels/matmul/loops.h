@@ -1,12 +1,9 @@
-/* The loops around the tile, for every tier: panels, ragged edges and cache blocking. Besides what tile.h
- * asks for, a tier defines
- *
- *   TRANSPOSE_ROWS, transpose_codes(codes, row_stride, quads, quad_stride)    GGUF code bytes to quads
- *   sum_codes(codes)                                                          the sum of 32 signed bytes
- *   widen_scale(half) */
+/* The loops around the tile, for every tier: panels, ragged edges and cache blocking. A tier first defines
+ * what tile.h and packing.h ask for. */
 #ifndef SB_KERNELS_MATMUL_LOOPS_H
 #define SB_KERNELS_MATMUL_LOOPS_H
 
+#include "kernels/matmul/packing.h"
 #include "kernels/matmul/tile.h"
 
 enum {
@@ -106,46 +103,6 @@ SB_INLINE void multiply_packed(const sb_product *p) {
     }
 }
 
-/* Four scales go in one store, since stores are what limits packing. */
-SB_INLINE void gather_scales(const uint8_t *blocks, size_t row_bytes, uint8_t *scales) {
-    UNROLLED (group, TRANSPOSE_ROWS / 4) {
-        uint64_t four = 0;
-        UNROLLED (i, 4)
-            four |= (uint64_t)sb_read_u16(blocks + (4 * group + i) * row_bytes) << (16 * i);
-        memcpy(scales + group * sizeof four, &four, sizeof four);
-    }
-}
-
-/* n_blocks records from `width` rows of GGUF blocks. Meanwhile as many bytes are prefetched from `ahead` on.
- */
-static __attribute__((noinline)) void pack_records(const uint8_t *src, size_t row_bytes, uint8_t *records,
-                                                   size_t width, size_t n_blocks, uintptr_t ahead) {
-    const size_t record_bytes = width * SB_Q4_0_BLOCK_BYTES;
-    size_t lane = 0;
-    for (; lane + TRANSPOSE_ROWS <= width; lane += TRANSPOSE_ROWS) {
-        for (size_t block = 0; block < n_blocks; block++, ahead += TRANSPOSE_ROWS * SB_Q4_0_BLOCK_BYTES) {
-            prefetch(ahead, TRANSPOSE_ROWS * SB_Q4_0_BLOCK_BYTES);
-            const uint8_t *first = src + lane * row_bytes + block * SB_Q4_0_BLOCK_BYTES;
-            uint8_t *record = records + block * record_bytes;
-            transpose_codes(first + sizeof(uint16_t), row_bytes, record + sb_quad_offset(width, 0, lane),
-                            width * SB_QUAD_BYTES);
-
-            gather_scales(first, row_bytes, record + sb_scale_offset(lane));
-        }
-    }
-    for (; lane < width; lane++)
-        for (size_t block = 0; block < n_blocks; block++)
-            sb_pack_block(src + lane * row_bytes + block * SB_Q4_0_BLOCK_BYTES,
-                          records + block * record_bytes, width, lane);
-}
-
-SB_INLINE void pack(const uint8_t *src, uint8_t *dst, size_t rows, size_t n_blocks) {
-    const size_t row_bytes = n_blocks * SB_Q4_0_BLOCK_BYTES;
-    for (size_t row = 0; row < rows; row += SB_PANEL_ROWS)
-        pack_records(src + row * row_bytes, row_bytes, dst + row * row_bytes, sb_panel_width(rows, row),
-                     n_blocks, (uintptr_t)src + (row + SB_PANEL_ROWS) * row_bytes);
-}
-
 SB_INLINE void multiply_unpacked(const sb_product *p) {
     _Alignas(LINE_BYTES) uint8_t records[STACK_RECORDS * RECORD_BYTES + SB_PACKED_SLACK_BYTES];
     /* Packing does the prefetching, so the tiles are pointed at lines that are already here. */
@@ -169,29 +126,12 @@ SB_INLINE void multiply_unpacked(const sb_product *p) {
     }
 }
 
-SB_INLINE void prepare(const uint8_t *src, sb_activations *dst, size_t n_blocks) {
-    for (size_t block = 0; block < n_blocks; block++, src += SB_Q8_0_BLOCK_BYTES, dst++) {
-        memcpy(dst->codes, src + sizeof(uint16_t), SB_BLOCK_LENGTH);
-        dst->bias = -8 * sum_codes(src + sizeof(uint16_t));
-        dst->scale = widen_scale(sb_read_u16(src));
-    }
-}
-
-/* A tier that only multiplies faster than the one below it has the first two alone. */
 #define SB_PRODUCT_VARIANTS(tier)                                                                            \
     void sb_q4_0_matmul_##tier(const sb_product *product) {                                                  \
         multiply_packed(product);                                                                            \
     }                                                                                                        \
     void sb_q4_0_matvec_##tier(const sb_product *product) {                                                  \
         multiply_unpacked(product);                                                                          \
-    }
-
-#define SB_LAYOUT_VARIANTS(tier)                                                                             \
-    void sb_q4_0_pack_##tier(const uint8_t *src, uint8_t *dst, size_t rows, size_t n_blocks) {               \
-        pack(src, dst, rows, n_blocks);                                                                      \
-    }                                                                                                        \
-    void sb_q4_0_prepare_##tier(const uint8_t *src, sb_activations *dst, size_t n_blocks) {                  \
-        prepare(src, dst, n_blocks);                                                                         \
     }
 
 #endif

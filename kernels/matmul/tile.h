@@ -12,7 +12,8 @@
 #ifndef SB_KERNELS_MATMUL_TILE_H
 #define SB_KERNELS_MATMUL_TILE_H
 
-#include "kernels/registry.h"
+#include "kernels/matmul/hints.h"
+#include "kernels/matmul/matmul.h"
 
 /* An array of registers, used as *name[i]. SVE's types cannot be array elements, but can be pointed to; once
  * the loops are unrolled no pointer is left. */
@@ -22,23 +23,6 @@
     type *const name[] = {&name##0,  &name##1,  &name##2,  &name##3, &name##4,  &name##5,                    \
                           &name##6,  &name##7,  &name##8,  &name##9, &name##10, &name##11,                   \
                           &name##12, &name##13, &name##14, &name##15}
-
-/* A loop whose count is a constant once it is inlined. Given a factor, clang would unroll before that. */
-#ifdef __clang__
-#define UNROLLED(index, count) SB_PRAGMA(unroll) for (size_t index = 0; index < (count); index++)
-#else
-#define UNROLLED(index, count)                                                                               \
-    SB_UNROLL(16)                                                                                            \
-    for (size_t index = 0; index < (count); index++)
-#endif
-
-enum { LINE_BYTES = 64 };
-
-/* A prefetch never faults, so it may run past the end of the weights. */
-SB_INLINE void prefetch(uintptr_t address, size_t bytes) {
-    UNROLLED (line, (bytes + LINE_BYTES - 1) / LINE_BYTES)
-        __builtin_prefetch((const void *)(address + line * LINE_BYTES));
-}
 
 /* The exact dot products of one block: *sums[v * slices + s] is slice s with vector v. No branch is left
  * after unrolling. Each is start_sum, add_quad for quads 0 to 3, then finish_sum; they advance together so

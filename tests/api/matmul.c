@@ -1,6 +1,8 @@
+#define _DEFAULT_SOURCE
 #include "tests/api/support.h"
 
 #include <math.h>
+#include <sys/mman.h>
 
 /* Two whole panels and a narrow one; more vectors than any tile takes. */
 enum { ROWS = 2 * SB_Q4_0_ROW_GROUP + 13, BLOCKS = 5, K = BLOCKS * SB_BLOCK_LENGTH, BATCH = 17 };
@@ -180,6 +182,41 @@ Test(matmul, packed_weights_and_scratch_can_move_to_any_address) {
         p.scratch = memcpy(moved_scratch + offset, scratch, sizeof scratch);
         assert_status(sb_q4_0_product_multiply(&p, 0, ROWS), SB_OK);
         assert_expected(sb_active_tier());
+    }
+}
+
+/* Only the pages that are touched take memory. */
+static void *reserve(size_t bytes) {
+    void *memory =
+        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    cr_assert_neq(memory, MAP_FAILED);
+    return memory;
+}
+
+/* Whole groups of rows pack on their own, so the packed rows can stand as the last of a larger matrix. */
+Test(matmul, offsets_beyond_32_bits_do_not_wrap) {
+    const size_t rows_before = (size_t)1 << 26, y_stride = ((size_t)1 << 30) + 1;
+    const size_t bytes_before = rows_before * sizeof weights[0];
+    uint8_t *far_weights = reserve(bytes_before + sizeof packed);
+    float *far_y = reserve(2 * y_stride * sizeof *far_y);
+    expect_the_formula();
+    FOR_EACH_HOST (host) {
+        for (int unpacked = 0; unpacked < 2; unpacked++) {
+            sb_q4_0_product p = product_of(SB_TYPE_F32, unpacked);
+            memcpy(far_weights + bytes_before, p.weights, sizeof weights);
+            p.weights = far_weights;
+            p.rows += rows_before;
+            p.y = far_y;
+            p.y_stride_bytes = y_stride * sizeof *far_y;
+            p.batch = 2;
+            assert_status(sb_q4_0_product_prepare(&p, 0, p.batch), SB_OK);
+            assert_status(sb_q4_0_product_multiply(&p, rows_before, ROWS), SB_OK);
+            for (size_t vector = 0; vector < p.batch; vector++) {
+                float *outputs = far_y + vector * y_stride + rows_before;
+                cr_assert(memcmp(outputs, expected[vector], sizeof expected[0]) == 0, "on %s", host.name);
+                poison(outputs, sizeof expected[0]);
+            }
+        }
     }
 }
 
