@@ -28,8 +28,7 @@ SB_INLINE bool all_finite(const uint8_t *first, const uint8_t *second) {
  */
 SB_INLINE __m512 values_of(__m512i codes, __m512 scales, bool finite) {
     const __m512 levels = _mm512_setr_ps(-8, -7, -6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7);
-    const __m512 values = _mm512_mul_round_ps(_mm512_permutexvar_ps(codes, levels), scales,
-                                              _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+    const __m512 values = sb_multiply_normal_ps(_mm512_permutexvar_ps(codes, levels), scales);
     return finite ? values : sb_canonical_ps(values);
 }
 

@@ -80,10 +80,14 @@ SB_INLINE void sb_transpose_within_lanes(__m512i v[4]) {
     v[3] = _mm512_unpackhi_epi64(high01, high23);
 }
 
-/* The rest give the same bits in any MXCSR mode and never trap, which spares dispatch from reading it. */
+/* The rest give the same bits in any MXCSR mode and never trap, which spares dispatch from reading it. They
+ * are assembly because a compiler assumes that nothing traps, and clang does drop {sae} from the intrinsics.
+ */
 
 SB_INLINE __mmask16 sb_nan_lanes(__m512 value) {
-    return _mm512_cmp_round_ps_mask(value, value, _CMP_UNORD_Q, _MM_FROUND_NO_EXC);
+    __mmask16 lanes;
+    __asm__("vcmpunordps %{sae%}, %1, %1, %0" : "=k"(lanes) : "v"(value));
+    return lanes;
 }
 
 SB_INLINE __m512 sb_canonical_ps(__m512 value) {
@@ -91,11 +95,19 @@ SB_INLINE __m512 sb_canonical_ps(__m512 value) {
 }
 
 SB_INLINE __m512 sb_widen_ph(__m256i halves) {
-    return _mm512_cvt_roundph_ps(halves, _MM_FROUND_NO_EXC);
+    __m512 value;
+    __asm__("vcvtph2ps %{sae%}, %1, %0" : "=v"(value) : "v"(halves));
+    return value;
 }
 
-/* The instruction ignores FTZ, and what DAZ zeroes rounds to zero anyway. gcc has no intrinsic for {sae}
- * here. */
+/* FTZ and DAZ still apply, so no operand or product may be subnormal. */
+SB_INLINE __m512 sb_multiply_normal_ps(__m512 a, __m512 b) {
+    __m512 product;
+    __asm__("vmulps %{rn-sae%}, %2, %1, %0" : "=v"(product) : "v"(a), "v"(b));
+    return product;
+}
+
+/* The instruction ignores FTZ, and what DAZ zeroes rounds to zero anyway. */
 SB_INLINE __m256i sb_narrow_ps(__m512 value) {
     __m256i halves;
     __asm__("vcvtps2ph $0, %{sae%}, %1, %0" : "=v"(halves) : "v"(value));

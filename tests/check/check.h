@@ -13,7 +13,7 @@
  *     }
  *
  * The inner loop makes the public call: first on the reference, then on each tier, once plainly and once in a
- * hostile floating-point mode with streaming stores forced. Each run must leave the reference's bytes.
+ * hostile floating-point mode, often with streaming stores forced. Each run must leave the reference's bytes.
  *
  * A kernel's digest covers the outputs of its cases. It is published, so the cases must be the same on every
  * machine, and once released they must not change. */

@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 typedef struct {
-    bool active, hostile;
+    bool active, hostile, streaming;
     sb_tier tier;
     sb_fp_mode mode;
     uint64_t results; /* a hash of the values given to check_result */
@@ -42,7 +42,8 @@ static void print_heading(const check *c) {
     fprintf(stderr, "FAIL %s on %s, case %zu: %s", c->kernel->name, sb_tier_name(c->current.tier), c->index,
             c->description);
     if (c->current.hostile)
-        fprintf(stderr, ", streaming, floating-point mode %#" PRIx32, c->current.mode);
+        fprintf(stderr, ", floating-point mode %#" PRIx32 "%s", c->current.mode,
+                c->current.streaming ? ", streaming" : "");
     fputc('\n', stderr);
 }
 
@@ -157,12 +158,15 @@ void check_skip(check *c, const char *reason) {
 }
 
 static void begin_run(check *c, sb_tier tier, bool hostile) {
-    c->current = (run){.active = true, .hostile = hostile, .tier = tier};
+    /* A call that streams always sets the mode. So only some hostile runs stream, and the others reach the
+     * variants that claim not to need it. */
+    const uint64_t draw = mix64(c->outcome.cases);
+    c->current = (run){.active = true, .hostile = hostile, .streaming = hostile && draw >> 63, .tier = tier};
     c->outcome.ran |= SB_TIER_BIT(tier);
     sb_force_tiers(sb_tiers_up_to(c->allowed, tier));
-    sb_force_streaming_threshold(hostile ? 0 : SIZE_MAX);
+    sb_force_streaming_threshold(c->current.streaming ? 0 : SIZE_MAX);
     if (hostile)
-        sb_fp_set(hostile_mode(c->outcome.cases % hostile_mode_count));
+        sb_fp_set(hostile_mode((size_t)(draw % hostile_mode_count)));
     c->current.mode = sb_fp_get() & SB_FP_CONTROL_BITS;
 }
 
