@@ -21,6 +21,9 @@ families = [
 
   # Requantisation
   'requant',
+  'affine',
+  'activation',
+  'table',
 
   # Limbs
   'limb',

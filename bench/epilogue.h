@@ -1,4 +1,4 @@
-/* The inputs and tile shapes on which the integer and the float epilogue are timed. */
+/* The inputs and tile shapes on which the epilogues are timed. */
 #ifndef SB_BENCH_EPILOGUE_H
 #define SB_BENCH_EPILOGUE_H
 
@@ -23,6 +23,14 @@ static inline int32_t *accumulators(bench *b, size_t n) {
         values[i] = (int32_t)random_below(bench_rng(b), 1 << 17) - (1 << 16);
     bench_repeat(values, drawn * sizeof *values, n * sizeof *values);
     return values;
+}
+
+static inline uint8_t *random_codes(bench *b, size_t n) {
+    uint8_t *codes = bench_alloc(b, n, 1);
+    const size_t drawn = sb_min_size(n, 1 << 16);
+    random_bytes(bench_rng(b), codes, drawn);
+    bench_repeat(codes, drawn, n);
+    return codes;
 }
 
 typedef struct {
@@ -61,6 +69,12 @@ static inline bench_row tile_row(bench_fn *run, void *args, const sb_tile *tile)
                        .output = tile->dst,
                        .input_bytes = tile->rows * tile->src_stride_bytes,
                        .output_bytes = tile->rows * tile->dst_stride_bytes};
+}
+
+/* In the headline shapes, per-channel parameters may cost 1.5 times what per-tensor ones do. */
+static inline void compare_with_per_tensor(bench_row *row, tile_shape shape, void *per_tensor_args) {
+    row->peers[0] = (bench_peer){"per-tensor", row->run, per_tensor_args};
+    row->times_peer = shape.rows == shape.cols ? 1 / 1.5 : 0;
 }
 
 #endif

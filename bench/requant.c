@@ -1,4 +1,5 @@
 #include "bench/epilogue.h"
+#include "bench/peers/gemmlowp.h"
 
 static const char *const rounding_names[] = {"half-even",   "half-odd",         "half-up", "half-down",
                                              "half-away",   "half-toward-zero", "floor",   "ceil",
@@ -33,6 +34,11 @@ static void call_variant(void *args) {
     a->variant(a->src, a->dst, a->n, &a->plan, SB_STORE_CACHED);
 }
 
+static void call_gemmlowp(void *args) {
+    const flat_args *a = args;
+    gemmlowp_peer()(a->src, a->dst, a->n, a->rescale);
+}
+
 static void flat(bench *b, sb_int_type type, sb_rounding rounding, uint32_t shift) {
     for (bench_size size; bench_next_size(b, 1, &size);) {
         if (!bench_begin(b, size, "%s %s s=%u", int_type_name(type), rounding_names[rounding], shift))
@@ -49,6 +55,12 @@ static void flat(bench *b, sb_int_type type, sb_rounding rounding, uint32_t shif
                          .output = args.dst,
                          .input_bytes = size.n * sizeof *args.src,
                          .output_bytes = size.n * sb_int_bytes(type)};
+        if (type == SB_INT8) {
+            const double in_cache = rounding == SB_ROUND_HALF_UP ? 4 : 3;
+            row.peers[0] = (bench_peer){"gemmlowp", gemmlowp_peer() ? call_gemmlowp : NULL, NULL};
+            row.times_peer = shift == TYPICAL_SHIFT ? bench_target(size, in_cache, in_cache, 1.4)
+                                                    : bench_target(size, 1, 1, 1);
+        }
         bench_run(b, &row);
     }
 }
@@ -107,6 +119,7 @@ static void tiled(bench *b, tile_shape shape, sb_rounding rounding, sb_axis axis
         params.multipliers = multipliers;
         params.shifts = shifts;
         params.posts = accumulators(b, params.channels);
+        compare_with_per_tensor(&row, shape, &per_tensor);
     }
     sb_requant_prepare(&params, &args.plan);
     bench_run(b, &row);

@@ -3,6 +3,7 @@
 #define SB_DISPATCH_EPILOGUE_H
 
 #include "dispatch/arguments.h"
+#include "kernels/floats.h"
 #include "kernels/requant/tile.h"
 
 SB_INLINE bool sb_is_int_type(sb_int_type type) {
@@ -28,6 +29,15 @@ SB_INLINE sb_status sb_plan_channels(sb_requant_plan *plan, sb_axis axis, size_t
     plan->axis = (uint8_t)axis;
     plan->channels = axis == SB_PER_TENSOR ? 0 : channels;
     return sb_size_mul(plan->channels, sizeof(int32_t)) == SIZE_MAX ? SB_SIZE_OVERFLOW : SB_OK;
+}
+
+/* On the bits, so that the caller's floating-point mode has no say. -0.0 counts as zero. */
+SB_INLINE sb_status sb_check_affine(uint32_t scale_bits, int32_t zero_point, sb_int_type type, bool divides) {
+    const bool is_zero = (scale_bits & SB_F32_MAGNITUDE) == 0;
+    if (is_zero ? divides : scale_bits >= SB_F32_INFINITY)
+        return SB_BAD_SCALE;
+    const sb_bounds range = sb_int_range(type);
+    return zero_point >= range.min && zero_point <= range.max ? SB_OK : SB_BAD_ZERO_POINT;
 }
 
 /* One buffer of n 32-bit elements, and one whose elements are no wider. */

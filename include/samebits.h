@@ -17,6 +17,8 @@
 #ifndef SAMEBITS_H
 #define SAMEBITS_H
 
+#include "samebits/activation.h"
+#include "samebits/affine.h"
 #include "samebits/base.h"
 #include "samebits/convert.h"
 #include "samebits/dequant.h"

@@ -21,7 +21,10 @@
 #include "kernels/quant/quant.h"
 
 /* Requantisation */
+#include "kernels/activation/activation.h"
+#include "kernels/affine/affine.h"
 #include "kernels/requant/forms.h"
+#include "kernels/table/table.h"
 
 /* Limbs */
 #include "kernels/gate/gate.h"

@@ -25,6 +25,10 @@
 
 typedef struct check check;
 
+#define FOR_EACH_TIER(tier, set)                                                                             \
+    for (sb_tier tier = 0; (tier) < SB_TIER_COUNT; (tier)++)                                                 \
+        if ((set) & SB_TIER_BIT(tier))
+
 #define SB_KERNEL(name, ...) void check_##name(check *c);
 #include "kernels/registry.def"
 #undef SB_KERNEL

@@ -4,6 +4,7 @@ check_sources = files(
   'harness/guarded.c',
   'harness/hostile.c',
   'harness/main.c',
+  'probe.c',
 )
 foreach family : families
   check_sources += files(family + '.c')

@@ -1,6 +1,7 @@
 /* samebits-check: its options and its report. */
 #include "tests/check/harness/cases.h"
 #include "tests/check/harness/guarded.h"
+#include "tests/check/probe.h"
 
 #include <getopt.h>
 #include <inttypes.h>
@@ -15,6 +16,7 @@ static const char usage[] =
     "  --kernel PATTERNS    only these kernels, such as 'f16_to_f32,q4_0_*'\n"
     "  --tier NAMES         only these tiers, such as 'avx2,avx512'\n"
     "  --exhaustive         also run every input of the kernels that have few enough (minutes)\n"
+    "  --probe N            cases per tier for the requantisation probe, which runs with 'requant'\n"
     "  --seed N             other random cases; the published digests are for seed 0\n"
     "  --digests            print only each kernel's digest\n"
     "  --json               print the report as JSON\n"
@@ -36,16 +38,13 @@ typedef enum { TABLE, DIGESTS, JSON } report_format;
 typedef struct {
     check_options run;
     const char *kernels;
+    uint64_t probe_cases;
     report_format format;
 } settings;
 
 typedef struct {
     unsigned matched, differ, skipped;
 } tally;
-
-#define FOR_EACH_TIER(tier, set)                                                                             \
-    for (sb_tier tier = 0; (tier) < SB_TIER_COUNT; (tier)++)                                                 \
-        if ((set) & SB_TIER_BIT(tier))
 
 static void list_kernels(void) {
     for (size_t k = 0; k < COUNT_OF(kernels); k++) {
@@ -68,6 +67,7 @@ static settings parse(int argc, char **argv) {
         {"kernel", required_argument, NULL, 'k'},
         {"tier", required_argument, NULL, 't'},
         {"exhaustive", no_argument, NULL, 'x'},
+        {"probe", required_argument, NULL, 'p'},
         {"seed", required_argument, NULL, 's'},
         {"digests", no_argument, NULL, 'd'},
         {"json", no_argument, NULL, 'j'},
@@ -78,7 +78,7 @@ static settings parse(int argc, char **argv) {
         {"help", no_argument, NULL, 'h'},
         {0},
     };
-    settings s = {.run.tiers = sb_tiers()};
+    settings s = {.run.tiers = sb_tiers(), .probe_cases = PROBE_QUICK_CASES};
     char sve_bits[16];
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         switch (option) {
@@ -91,6 +91,9 @@ static settings parse(int argc, char **argv) {
             break;
         case 'x':
             s.run.exhaustive = true;
+            break;
+        case 'p':
+            s.probe_cases = cli_count("--probe", optarg);
             break;
         case 's':
             s.run.seed = cli_count("--seed", optarg);
@@ -194,11 +197,14 @@ static void print_row(const settings *s, const check_kernel *kernel, const check
     fflush(stdout);
 }
 
-static void print_summary(const settings *s, tally total) {
+static void print_summary(const settings *s, tally total, const probe_report *probe) {
     if (s->format == JSON) {
-        printf("\n  ],\n  \"matched\": %u,\n  \"differ\": %u,\n  \"skipped\": %u\n}\n", total.matched,
-               total.differ, total.skipped);
+        puts("\n  ],");
+        probe_print_json(probe);
+        printf("  \"matched\": %u,\n  \"differ\": %u,\n  \"skipped\": %u\n}\n", total.matched, total.differ,
+               total.skipped);
     } else if (s->format == TABLE) {
+        probe_print_table(probe);
         printf("\n%u variants match the reference, %u differ, %u skipped.\n", total.matched, total.differ,
                total.skipped);
         if (!have_guard_pages)
@@ -229,6 +235,8 @@ int main(int argc, char **argv) {
         separator = s.format == JSON ? "," : "";
         print_row(&s, kernel, &outcome, columns);
     }
-    print_summary(&s, total);
-    return total.differ ? EXIT_FAILURE : EXIT_SUCCESS;
+    const probe_report probe =
+        run_probe(s.run.tiers, cli_matches(s.kernels, "requant") ? s.probe_cases : 0, s.run.seed);
+    print_summary(&s, total, &probe);
+    return total.differ || probe.failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

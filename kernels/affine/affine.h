@@ -1,0 +1,23 @@
+#ifndef SB_KERNELS_AFFINE_H
+#define SB_KERNELS_AFFINE_H
+
+#include "kernels/floats.h"
+#include "kernels/requant/tile.h"
+
+/* The float mode and QuantizeLinear run in the integer epilogue's loops, as two more forms. */
+typedef enum { SB_FORM_MULTIPLY, SB_FORM_DIVIDE } sb_affine_form;
+
+/* Clamping to this before the conversion keeps it defined, and changes no output of 16 bits or fewer. */
+#define SB_AFFINE_LIMIT 0x1p30f
+
+/* The value of a byte is (byte ^ flip) - zero_point. For int8, flip is 128 and zero_point includes it. */
+typedef struct {
+    float scale;
+    int32_t zero_point;
+    uint8_t flip;
+} sb_byte_scale;
+
+typedef void sb_dequantize_kernel(const uint8_t *src, float *dst, size_t n, sb_byte_scale scale,
+                                  sb_store store);
+
+#endif

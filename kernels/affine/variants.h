@@ -1,0 +1,47 @@
+/* The family's four variants. A tier supplies `compute`, where m holds the bits of the scale and post is the
+ * zero point, and the two functions declared here. */
+#ifndef SB_KERNELS_AFFINE_VARIANTS_H
+#define SB_KERNELS_AFFINE_VARIANTS_H
+
+#include "kernels/requant/loops.h"
+
+SB_INLINE size_t dequantize_lanes(void);
+SB_INLINE void dequantize_vector(const uint8_t *src, float *dst, size_t count, sb_byte_scale scale,
+                                 sb_store store);
+
+typedef struct {
+    const uint8_t *src;
+    float *dst;
+    sb_byte_scale scale;
+} dequantize_job;
+
+SB_INLINE void dequantize_step(const void *job, size_t i, size_t count, sb_store store) {
+    const dequantize_job *j = (const dequantize_job *)job;
+    dequantize_vector(j->src + i, j->dst + i, count, j->scale, store);
+}
+
+#define SB_AFFINE_VARIANTS(tier)                                                                             \
+    void sb_requant_float_##tier(const void *src, void *dst, size_t n, const sb_requant_plan *plan,          \
+                                 sb_store store) {                                                           \
+        if (plan->type == SB_INT16)                                                                          \
+            run_flat(src, dst, n, plan, store, sb_recipe_of(plan, SB_FORM_MULTIPLY, 2, UINT8_OFFSET));       \
+        else                                                                                                 \
+            run_flat(src, dst, n, plan, store, sb_recipe_of(plan, SB_FORM_MULTIPLY, 1, UINT8_OFFSET));       \
+    }                                                                                                        \
+    void sb_requant_float_2d_##tier(const sb_tile *tile, const sb_requant_plan *plan) {                      \
+        if (plan->type == SB_INT16)                                                                          \
+            run_tile(tile, plan, sb_recipe_of(plan, SB_FORM_MULTIPLY, 2, UINT8_OFFSET));                     \
+        else                                                                                                 \
+            run_tile(tile, plan, sb_recipe_of(plan, SB_FORM_MULTIPLY, 1, UINT8_OFFSET));                     \
+    }                                                                                                        \
+    void sb_quantize_linear_##tier(const void *src, void *dst, size_t n, const sb_requant_plan *plan,        \
+                                   sb_store store) {                                                         \
+        run_flat(src, dst, n, plan, store, sb_recipe_of(plan, SB_FORM_DIVIDE, 1, UINT8_OFFSET));             \
+    }                                                                                                        \
+    void sb_dequantize_linear_##tier(const uint8_t *src, float *dst, size_t n, sb_byte_scale scale,          \
+                                     sb_store store) {                                                       \
+        const dequantize_job job = {src, dst, scale};                                                        \
+        sb_walk(dequantize_step, &job, dst, sizeof *dst, dequantize_lanes(), n, store);                      \
+    }
+
+#endif
