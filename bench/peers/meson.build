@@ -1,3 +1,29 @@
 # Peers are optional. Each is loaded at run time, or found here and announced as SB_PEER_<NAME>.
 peer_sources = files('ggml.c', 'ggml_matmul.c')
 peer_deps = [cc.find_library('dl', required: false)]
+
+peers = get_option('peers').disable_auto_if(meson.is_subproject())
+peer_sources += files('onednn.c', 'xnnpack_int8.c')
+
+xnnpack = cc.find_library('XNNPACK', has_headers: 'xnnpack.h', required: peers)
+config.set10('SB_PEER_XNNPACK', xnnpack.found())
+peer_deps += xnnpack
+
+# The adapter is for version 2, whose output scales version 3 dropped. OpenMP keeps it to one thread.
+onednn = [cc.find_library('dnnl', has_headers: 'dnnl.h', required: peers), dependency('openmp', required: peers)]
+have_onednn = onednn[0].found() and onednn[1].found() and cc.has_header_symbol('dnnl.h', 'dnnl_primitive_attr_set_output_scales')
+config.set10('SB_PEER_ONEDNN', have_onednn)
+peer_deps += have_onednn ? onednn : []
+
+have_gemmlowp = (host_machine.cpu_family() == 'x86_64' and add_languages('cpp', native: false, required: peers)
+  and meson.get_compiler('cpp').has_header('gemmlowp/fixedpoint/fixedpoint.h', required: peers))
+config.set10('SB_PEER_GEMMLOWP', have_gemmlowp)
+if have_gemmlowp
+  gemmlowp = static_library(
+    'gemmlowp-peer',
+    'gemmlowp.cc',
+    cpp_args: ['-mavx2', '-DGEMMLOWP_ENABLE_AVX2', '-Wno-ignored-attributes'],
+    include_directories: private_include,
+  )
+  peer_deps += declare_dependency(link_with: gemmlowp)
+endif
