@@ -22,7 +22,7 @@ if have_gemmlowp
   gemmlowp = static_library(
     'gemmlowp-peer',
     'gemmlowp.cc',
-    cpp_args: ['-mavx2', '-DGEMMLOWP_ENABLE_AVX2', '-Wno-ignored-attributes'],
+    cpp_args: ['-mavx2', '-DGEMMLOWP_ENABLE_AVX2', '-DNDEBUG', '-Wno-ignored-attributes'],
     include_directories: private_include,
   )
   peer_deps += declare_dependency(link_with: gemmlowp)

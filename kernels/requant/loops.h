@@ -1,81 +1,82 @@
-/* The loops of the integer and the float epilogue on every tier. Include the tier's file from lanes/ first,
- * and define `compute` afterwards.
+/* The loops of the integer and the float epilogue on every tier. Before including this, a tier's file has
+ * included its header from lanes/ and defined
  *
- * `compute` derives its constants from m, s and post each time. Every loop here holds those three fixed, so
- * the compiler hoists that work: along a row when they are per tensor or per row, and down a band of rows
- * when they are per column. */
+ *   constants                      what its step needs for a vector of channels,
+ *   derive(m, s, post, recipe)     which makes them from each lane's parameters, and
+ *   compute(t, constants, recipe)  the step, whose result recipe.h describes.
+ *
+ * One derivation serves a whole row when the parameters are per tensor or per row, and a band of rows when
+ * they are per column. */
 #ifndef SB_KERNELS_REQUANT_LOOPS_H
 #define SB_KERNELS_REQUANT_LOOPS_H
 
 #include "kernels/registry.h"
 #include "kernels/walk.h"
 
-SB_INLINE vector compute(vector t, vector m, vector s, vector post, sb_recipe recipe);
+SB_INLINE constants derive_for(const sb_requant_plan *plan, size_t channel, sb_recipe recipe) {
+    return derive(splat(sb_word_or(plan->multipliers, channel, plan->multiplier)),
+                  splat(sb_word_or(plan->shifts, channel, plan->shift)),
+                  splat(sb_word_or(plan->posts, channel, plan->post)), recipe);
+}
 
 typedef struct {
     const int32_t *src;
     uint8_t *dst;
-    int32_t multiplier, shift, post;
     int32_t bias;
     const int32_t *column_bias;
 } row_job;
 
-SB_INLINE vector along_row(row_job row, size_t i, size_t count, sb_recipe recipe) {
-    vector t = add_lanes(load_lanes(row.src + i, count), splat(row.bias));
-    if (row.column_bias)
-        t = add_lanes(t, load_lanes(row.column_bias + i, count));
-    return compute(t, splat(row.multiplier), splat(row.shift), splat(row.post), recipe);
+SB_INLINE vector along_row(row_job row, size_t i, size_t count) {
+    const vector t = add_lanes(load_lanes(row.src + i, count), splat(row.bias));
+    return row.column_bias ? add_lanes(t, load_lanes(row.column_bias + i, count)) : t;
 }
 
 /* Elements i to end - 1, a vector at a time. */
-SB_INLINE void run_singly(row_job row, size_t i, size_t end, sb_recipe recipe) {
+SB_INLINE void run_singly(row_job row, size_t i, size_t end, constants k, sb_recipe recipe) {
+    SB_UNROLL(1)
     for (; end - i >= lanes(); i += lanes())
-        store_one(row.dst + i * recipe.bytes, along_row(row, i, lanes(), recipe), lanes(), recipe);
+        store_one(row.dst + i * recipe.bytes, compute(along_row(row, i, lanes()), k, recipe), lanes(),
+                  recipe);
     if (i < end)
-        store_one(row.dst + i * recipe.bytes, along_row(row, i, end - i, recipe), end - i, recipe);
+        store_one(row.dst + i * recipe.bytes, compute(along_row(row, i, end - i), k, recipe), end - i,
+                  recipe);
 }
 
 /* Elements i to end - 1. Four vectors at a time share the work of narrowing. */
-SB_INLINE void run_row(row_job row, size_t i, size_t end, sb_store store, sb_recipe recipe) {
+SB_INLINE void run_row(row_job row, size_t i, size_t end, sb_store store, constants k, sb_recipe recipe) {
     const size_t n = lanes();
     for (; end - i >= 4 * n; i += 4 * n) {
-        const vector a = along_row(row, i, n, recipe);
-        const vector b = along_row(row, i + n, n, recipe);
-        const vector c = along_row(row, i + 2 * n, n, recipe);
-        const vector d = along_row(row, i + 3 * n, n, recipe);
-        store_run(row.dst + i * recipe.bytes, a, b, c, d, store, recipe);
+        const vector a = along_row(row, i, n), b = along_row(row, i + n, n);
+        const vector c = along_row(row, i + 2 * n, n), d = along_row(row, i + 3 * n, n);
+        store_run(row.dst + i * recipe.bytes, compute(a, k, recipe), compute(b, k, recipe),
+                  compute(c, k, recipe), compute(d, k, recipe), store, recipe);
     }
-    run_singly(row, i, end, recipe);
+    run_singly(row, i, end, k, recipe);
 }
 
 SB_INLINE void run_flat(const void *src, void *dst, size_t n, const sb_requant_plan *plan, sb_store store,
                         sb_recipe recipe) {
-    const row_job row = {
-        (const int32_t *)src, (uint8_t *)dst, plan->multiplier, plan->shift, plan->post, 0, NULL};
+    const row_job row = {(const int32_t *)src, (uint8_t *)dst, 0, NULL};
+    const constants k = derive(splat(plan->multiplier), splat(plan->shift), splat(plan->post), recipe);
     size_t head = 0;
     if (n >= 2 * SB_ALIGN_FROM_VECTORS * lanes()) {
         /* A narrow output has far fewer stores than loads, so unless it streams, the loads get aligned. */
         head = store == SB_STORE_STREAMING || recipe.bytes == 4
                    ? sb_elements_to_align(dst, recipe.bytes, 4 * lanes())
                    : sb_elements_to_align(src, sizeof *row.src, lanes());
-        run_singly(row, 0, head, recipe);
+        run_singly(row, 0, head, k, recipe);
     } else {
         store = SB_STORE_CACHED;
     }
-    run_row(row, head, n, store, recipe);
+    run_row(row, head, n, store, k, recipe);
 }
 
 SB_INLINE void run_rows(sb_tile tile, sb_requant_plan plan, sb_recipe recipe) {
     for (size_t r = 0; r < tile.rows; r++) {
-        const size_t channel = tile.first_channel + r;
-        const row_job row = {sb_src_row(&tile, r),
-                             sb_dst_row(&tile, r),
-                             sb_word_or(plan.multipliers, channel, plan.multiplier),
-                             sb_word_or(plan.shifts, channel, plan.shift),
-                             sb_word_or(plan.posts, channel, plan.post),
-                             sb_word_or(tile.row_bias, r, 0),
+        const row_job row = {sb_src_row(&tile, r), sb_dst_row(&tile, r), sb_word_or(tile.row_bias, r, 0),
                              tile.column_bias};
-        run_row(row, 0, tile.cols, SB_STORE_CACHED, recipe);
+        run_row(row, 0, tile.cols, SB_STORE_CACHED, derive_for(&plan, tile.first_channel + r, recipe),
+                recipe);
     }
 }
 
@@ -92,21 +93,22 @@ SB_INLINE vector down_column(const sb_tile *band, size_t r, size_t col, size_t c
 SB_INLINE void run_strip(const sb_tile *band, const sb_requant_plan *plan, size_t col, size_t count,
                          bool whole, sb_recipe recipe) {
     const size_t channel = band->first_channel + col;
-    const vector m = load_or(plan->multipliers, channel, count, plan->multiplier);
-    const vector s = load_or(plan->shifts, channel, count, plan->shift);
-    const vector post = load_or(plan->posts, channel, count, plan->post);
+    const constants k = derive(load_or(plan->multipliers, channel, count, plan->multiplier),
+                               load_or(plan->shifts, channel, count, plan->shift),
+                               load_or(plan->posts, channel, count, plan->post), recipe);
     const vector bias = load_or(band->column_bias, col, count, 0);
     size_t r = 0;
     for (; whole && band->rows - r >= 4; r += 4) {
-        const vector a = compute(down_column(band, r, col, count, bias), m, s, post, recipe);
-        const vector b = compute(down_column(band, r + 1, col, count, bias), m, s, post, recipe);
-        const vector c = compute(down_column(band, r + 2, col, count, bias), m, s, post, recipe);
-        const vector d = compute(down_column(band, r + 3, col, count, bias), m, s, post, recipe);
+        const vector a = compute(down_column(band, r, col, count, bias), k, recipe);
+        const vector b = compute(down_column(band, r + 1, col, count, bias), k, recipe);
+        const vector c = compute(down_column(band, r + 2, col, count, bias), k, recipe);
+        const vector d = compute(down_column(band, r + 3, col, count, bias), k, recipe);
         store_rows(sb_dst_row(band, r) + col * recipe.bytes, band->dst_stride_bytes, a, b, c, d, recipe);
     }
+    SB_UNROLL(1)
     for (; r < band->rows; r++)
         store_one(sb_dst_row(band, r) + col * recipe.bytes,
-                  compute(down_column(band, r, col, count, bias), m, s, post, recipe), count, recipe);
+                  compute(down_column(band, r, col, count, bias), k, recipe), count, recipe);
 }
 
 /* A band is as tall as L1 allows even when the stride is a power of two and the rows compete for sets. */

@@ -1,8 +1,6 @@
 /* SVE has no widening multiply, so a product comes as a high and a low word. forms.h has the algebra. */
 #include "kernels/requant/lanes/sve.h"
 
-#include "kernels/requant/variants.h"
-
 /* 64-bit lanes from the words of the even or of the odd elements. */
 SB_INLINE svuint64_t join_even(vector low, vector high) {
     return svreinterpret_u64_s32(svtrn1_s32(low, high));
@@ -63,7 +61,17 @@ SB_INLINE vector add_rounding(vector low, vector high, svuint64_t s_even, svuint
     return svadd_s32_m(carries, add_lanes(high, c), splat(1));
 }
 
-SB_INLINE vector compute(vector t, vector m, vector s, vector post, sb_recipe recipe) {
+/* SVE vectors cannot be struct members, so the parameters travel as they are. What `compute` derives from
+ * them is the same throughout a loop, and the compiler hoists it. */
+typedef svint32x3_t constants;
+
+SB_INLINE constants derive(vector m, vector s, vector post, sb_recipe recipe) {
+    (void)recipe;
+    return svcreate3_s32(m, s, post);
+}
+
+SB_INLINE vector compute(vector t, constants k, sb_recipe recipe) {
+    const vector m = svget3_s32(k, 0), s = svget3_s32(k, 1), post = svget3_s32(k, 2);
     const svbool_t all = svptrue_b8();
     const vector low = svmul_s32_x(all, t, m), high = svmulh_s32_x(all, t, m);
     const svuint64_t s_even = join_even(s, splat(0)), s_odd = join_odd(s, splat(0));
@@ -79,5 +87,7 @@ SB_INLINE vector compute(vector t, vector m, vector s, vector post, sb_recipe re
             : add_rounding(low, high, s_even, s_odd, recipe.rule);
     return add_lanes(svasr_s32_x(all, sum, svreinterpret_u32_s32(add_lanes(s, splat(-32)))), post);
 }
+
+#include "kernels/requant/variants.h"
 
 SB_REQUANT_VARIANTS(sve, false)

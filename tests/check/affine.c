@@ -66,10 +66,30 @@ void check_requant_float_2d(check *c) {
     }
 }
 
-/* Within a unit in the last place of a tie, where a reciprocal in place of the division would show. */
+/* Up to 8 units in the last place from a tie, where a reciprocal in place of the division would show. */
 static uint32_t near_a_tie(rng *r, float scale) {
     const float tie = ((float)random_signed(r, 9) + 0.5f) * scale;
-    return sb_bits_of(tie) + (uint32_t)random_below(r, 3) - 1;
+    return sb_bits_of(tie) + (uint32_t)random_signed(r, random_below(r, 2) ? 2 : 4);
+}
+
+/* One hard value may send its whole vector down a slower path and so hide a fault of the faster one. Some
+ * cases therefore have few. */
+static void fill_values(rng *r, float *values, size_t n, float scale) {
+    const size_t one_hard_in = random_below(r, 2) ? 1 : 24;
+    for (size_t i = 0; i < n; i++) {
+        if (random_below(r, one_hard_in) == 0)
+            values[i] = sb_float_of(random_below(r, 4) ? near_a_tie(r, scale) : edgy_f32(r));
+        else
+            values[i] = (float)random_signed(r, 20) * 0x1p-11f * scale;
+    }
+}
+
+static void run_quantize(check *c, const float *src, size_t n, sb_int_type type, sb_affine affine) {
+    void *dst = check_output(c, "dst", n, 1);
+    describe_flat(c, n, type, affine);
+    while (check_next_run(c))
+        check_ok(c, type == SB_INT8 ? sb_quantize_linear_i8(src, dst, n, affine)
+                                    : sb_quantize_linear_u8(src, dst, n, affine));
 }
 
 void check_quantize_linear(check *c) {
@@ -79,13 +99,15 @@ void check_quantize_linear(check *c) {
         const sb_int_type type = random_below(r, 2) ? SB_INT8 : SB_UINT8;
         const sb_affine affine = random_affine(r, type);
         float *src = check_input(c, "src", n, sizeof *src);
-        void *dst = check_output(c, "dst", n, 1);
+        fill_values(r, src, n, affine.scale);
+        run_quantize(c, src, n, type, affine);
+    }
+    while (check_next_sweep(c, 1 << 16, "all 2^32 floats, at one scale")) {
+        const size_t n = 1 << 16;
+        float *src = check_input(c, "src", n, sizeof *src);
         for (size_t i = 0; i < n; i++)
-            src[i] = sb_float_of(random_below(r, 4) ? near_a_tie(r, affine.scale) : edgy_f32(r));
-        describe_flat(c, n, type, affine);
-        while (check_next_run(c))
-            check_ok(c, type == SB_INT8 ? sb_quantize_linear_i8(src, dst, n, affine)
-                                        : sb_quantize_linear_u8(src, dst, n, affine));
+            src[i] = sb_float_of((uint32_t)(check_index(c) * n + i));
+        run_quantize(c, src, n, SB_INT8, (sb_affine){0.0079f, 3});
     }
 }
 
