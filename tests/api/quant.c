@@ -1,6 +1,9 @@
 #include "tests/api/support.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* Enough blocks for one to visit every place in two whole groups of the widest variant, and in a tail. */
 enum { BLOCKS = 2 * 16 + 7, VALUES = BLOCKS * SB_BLOCK_LENGTH, MAX_BYTES = BLOCKS * SB_Q8_0_BLOCK_BYTES };
@@ -189,4 +192,39 @@ Test(quant, the_q8_0_size_does_not_wrap) {
     cr_assert_eq(sb_q8_0_size(64), 68);
     cr_assert_eq(sb_q8_0_size(33), SIZE_MAX);
     cr_assert_eq(sb_q8_0_size(SIZE_MAX - 31), SIZE_MAX);
+}
+
+/* Zeros in which all but the last bytes are one piece of memory, mapped again and again. */
+static uint8_t *map_huge(size_t bytes) {
+    enum { PIECE = 4 << 20, OWN = 4096 };
+    uint8_t *memory =
+        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    const int piece = memfd_create("piece", 0);
+    cr_assert(memory != MAP_FAILED && piece >= 0 && ftruncate(piece, PIECE) == 0);
+    for (size_t at = 0; at + PIECE + OWN <= bytes; at += PIECE)
+        if (mmap(memory + at, PIECE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED | MAP_POPULATE, piece,
+                 0) == MAP_FAILED)
+            cr_assert_fail("cannot map byte %zu", at);
+    close(piece);
+    return memory;
+}
+
+Test(quant, counts_above_2_to_the_31_reach_the_last_element) {
+    const char *full = getenv("SAMEBITS_FULL");
+    if (!full || strcmp(full, "1") != 0)
+        cr_skip_test("only under scripts/test --full");
+    const size_t n = ((size_t)1 << 31) + 3 * SB_BLOCK_LENGTH;
+    float *values = (float *)map_huge(n * sizeof *values);
+    uint8_t *blocks = map_huge(sb_q8_0_size(n));
+    const size_t q4_0_bytes = n / SB_BLOCK_LENGTH * SB_Q4_0_BLOCK_BYTES;
+    uint8_t *nibbles = map_huge(q4_0_bytes);
+
+    values[n - 1] = 127;
+    assert_status(sb_f32_to_q4_0(values, nibbles, n), SB_OK);
+    cr_assert_eq(nibbles[q4_0_bytes - 1], 0x08);
+    assert_status(sb_f32_to_q8_0(values, blocks, n), SB_OK);
+    cr_assert_eq(blocks[sb_q8_0_size(n) - 1], 127);
+    values[n - 1] = 0;
+    assert_status(sb_q8_0_to_f32(blocks, values, n), SB_OK);
+    cr_assert_eq(values[n - 1], 127);
 }
