@@ -6,15 +6,27 @@ SB_INLINE __m512i round_product(__m512i product) {
     return _mm512_srai_epi64(_mm512_add_epi64(product, _mm512_set1_epi64(SB_FX_HALF)), SB_FX_SHIFT);
 }
 
+/* fx(first) + fx(second) - 1, in one shift. The first product is rounded where it lies: one logical operation
+ * replaces its fraction by the half that rounds the second. Without the - 1, two products of 2^62 would wrap.
+ */
+SB_INLINE __m512i round_two(__m512i first, __m512i second) {
+    enum { A_AND_B_OR_C = 0xEA };
+    const __m512i half = _mm512_set1_epi64(SB_FX_HALF),
+                  whole = _mm512_set1_epi64(-((int64_t)1 << SB_FX_SHIFT));
+    const __m512i rounded =
+        _mm512_ternarylogic_epi64(_mm512_sub_epi64(first, half), whole, half, A_AND_B_OR_C);
+    return _mm512_srai_epi64(_mm512_add_epi64(rounded, second), SB_FX_SHIFT);
+}
+
+/* Terms 0 and 2 have one sign, and so have 1 and 3. */
 SB_INLINE __m512i gate_row(const __m512i *entries, const __m512i *components, size_t row) {
-    __m512i sum = _mm512_setzero_si512();
+    __m512i products[SB_GATE_TERMS];
     SB_UNROLL(4)
-    for (size_t t = 0; t < SB_GATE_TERMS; t++) {
-        const __m512i term = round_product(
-            _mm512_mul_epi32(entries[sb_gate_entry(row, t)], components[sb_gate_component(row, t)]));
-        sum = sb_gate_subtracts(row, t) ? _mm512_sub_epi64(sum, term) : _mm512_add_epi64(sum, term);
-    }
-    return sum;
+    for (size_t t = 0; t < SB_GATE_TERMS; t++)
+        products[t] = _mm512_mul_epi32(entries[sb_gate_entry(row, t)], components[sb_gate_component(row, t)]);
+    const __m512i even = round_two(products[0], products[2]), odd = round_two(products[1], products[3]);
+    return sb_gate_subtracts(row, 1) ? _mm512_sub_epi64(even, odd)
+                                     : _mm512_add_epi64(_mm512_add_epi64(even, odd), _mm512_set1_epi64(2));
 }
 
 SB_INLINE size_t step_lanes(void) {

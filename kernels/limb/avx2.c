@@ -94,6 +94,8 @@ SB_INLINE __m256 load_f16(const uint8_t *src) {
 
 SB_INLINE void mulsum_f16_step(const void *job, size_t i, size_t count, sb_store store) {
     const mulsum_job *sums = job;
+    prefetch_step(sums->x + i * 16, count * 16);
+    prefetch_step(sums->y + i * 16, count * 16);
     __m256 products[8];
     SB_UNROLL(8)
     for (size_t k = 0; k < 8; k++) {
@@ -157,6 +159,7 @@ SB_INLINE __m256 is_not_integer(__m256 value) {
 
 SB_INLINE void recombine_f16_step(const void *job, size_t i, size_t count, sb_store store) {
     const recombine_job *pairs = job;
+    prefetch_step(pairs->z + i * 30, count * 30);
     __m256i weighed[4];
     SB_UNROLL(4)
     for (size_t p = 0; p < 4; p++) {
@@ -173,6 +176,7 @@ SB_INLINE void recombine_f16_step(const void *job, size_t i, size_t count, sb_st
 
 SB_INLINE void recombine_i32_step(const void *job, size_t i, size_t count, sb_store store) {
     const recombine_job *pairs = job;
+    prefetch_step(pairs->z + i * 60, count * 60);
     __m256i weighed[4];
     SB_UNROLL(4)
     for (size_t p = 0; p < 4; p++) {

@@ -40,21 +40,46 @@ SB_INLINE __m512i y_rows_f16(__m512i limbs, int s) {
                                           _mm512_add_epi16(r_minus_i, _mm512_set1_epi16((int16_t)s)), limbs);
 }
 
-SB_INLINE void expand_pair(int32_t a, int32_t b, uint8_t *x, uint8_t *y, limb_type type) {
+/* Stores the first 16, 32, 48 or 64 bytes. Plain stores are quicker here than one masked store. */
+SB_INLINE void store_first(uint8_t *dst, __m512i value, size_t bytes) {
+    if (bytes == 64)
+        _mm512_storeu_si512(dst, value);
+    else if (bytes >= 32)
+        sb_store256(dst, _mm512_castsi512_si256(value), 32, SB_STORE_CACHED);
+    if (bytes == 16)
+        sb_store128(dst, _mm512_castsi512_si128(value), 16, SB_STORE_CACHED);
+    else if (bytes == 48)
+        sb_store128(dst + 32, _mm512_extracti32x4_epi32(value, 2), 16, SB_STORE_CACHED);
+}
+
+/* A pair's rows of x or of y, when the first is `phase` rows into a cache line: one line at a time. */
+SB_INLINE void store_lines(uint8_t *dst, __m512i limbs, bool is_y, int phase, limb_type type) {
     const size_t row_bytes = (size_t)SB_LIMB_TERMS * type;
-    const size_t rows = 64 / row_bytes;
-    const __m512i x_rows = type == LIMB_F16 ? _mm512_shuffle_i32x4(split_f16(a), split_f16(a), 0) : split(a);
-    const __m512i limbs = type == LIMB_F16 ? split_f16(b) : split(b);
-    /* The last store steps back by a row, to end with the pair. */
+    const int rows = (int)(64 / row_bytes);
     SB_UNROLL(8)
-    for (size_t row = 0; row < SB_LIMB_SUMS; row += rows)
-        _mm512_storeu_si512(x + sb_min_size(row, SB_LIMB_SUMS - rows) * row_bytes, x_rows);
-    SB_UNROLL(8)
-    for (size_t row = 0; row < SB_LIMB_SUMS; row += rows) {
-        const size_t s = sb_min_size(row, SB_LIMB_SUMS - rows);
-        _mm512_storeu_si512(y + s * row_bytes,
-                            type == LIMB_F16 ? y_rows_f16(limbs, (int)s) : y_rows_i32(limbs, (int)s));
+    for (int line = -phase; line < SB_LIMB_SUMS; line += rows) {
+        const int s = line < 0 ? 0 : line, end = line + rows < SB_LIMB_SUMS ? line + rows : SB_LIMB_SUMS;
+        const __m512i value = !is_y ? limbs : type == LIMB_F16 ? y_rows_f16(limbs, s) : y_rows_i32(limbs, s);
+        store_first(dst + (size_t)s * row_bytes, value, (size_t)(end - s) * row_bytes);
     }
+}
+
+SB_INLINE void store_rows(uint8_t *dst, __m512i limbs, bool is_y, limb_type type) {
+    const size_t phase = (uintptr_t)dst % SB_CACHE_LINE / ((size_t)SB_LIMB_TERMS * type);
+    if (phase == 0)
+        store_lines(dst, limbs, is_y, 0, type);
+    else if (phase == 1)
+        store_lines(dst, limbs, is_y, 1, type);
+    else if (phase == 2)
+        store_lines(dst, limbs, is_y, 2, type);
+    else
+        store_lines(dst, limbs, is_y, 3, type);
+}
+
+SB_INLINE void expand_pair(int32_t a, int32_t b, uint8_t *x, uint8_t *y, limb_type type) {
+    store_rows(x, type == LIMB_F16 ? _mm512_shuffle_i32x4(split_f16(a), split_f16(a), 0) : split(a), false,
+               type);
+    store_rows(y, type == LIMB_F16 ? split_f16(b) : split(b), true, type);
 }
 
 /* The multiply-sum */
@@ -101,6 +126,8 @@ SB_INLINE size_t sums_in_vector(size_t k, size_t count) {
 
 SB_INLINE void mulsum_f16_step(const void *job, size_t i, size_t count, sb_store store) {
     const mulsum_job *sums = job;
+    prefetch_step(sums->x + i * 16, count * 16);
+    prefetch_step(sums->y + i * 16, count * 16);
     __m512 products[8];
     SB_UNROLL(8)
     for (size_t k = 0; k < 8; k++) {
@@ -114,6 +141,9 @@ SB_INLINE void mulsum_f16_step(const void *job, size_t i, size_t count, sb_store
 
 SB_INLINE void mulsum_i32_step(const void *job, size_t i, size_t count, sb_store store) {
     const mulsum_job *sums = job;
+
+    prefetch_step(sums->x + i * 32, count * 32);
+    prefetch_step(sums->y + i * 32, count * 32);
     __m512i x[8], y[8];
     SB_UNROLL(8)
     for (size_t k = 0; k < 8; k++) {
@@ -126,12 +156,12 @@ SB_INLINE void mulsum_i32_step(const void *job, size_t i, size_t count, sb_store
 
 /* Recombination */
 
-/* One pair's 15 coefficients and a zero. Lanes 0 to 3 of the result add up to the low half of its total, and
- * lanes 4 to 7 to the high half. */
+/* One pair's 15 coefficients, and a lane of weight 0. Lanes 0 to 3 of the result add up to the low half of
+ * its total, and lanes 4 to 7 to the high half. */
 SB_INLINE __m512i weigh(__m512i z) {
-    const __m512i even = _mm512_broadcast_i64x4(_mm256_setr_epi64x(1, 1 << 8, 1 << 16, 1 << 24));
-    return _mm512_add_epi64(_mm512_mul_epi32(z, even),
-                            _mm512_mul_epi32(_mm512_srli_epi64(z, 32), _mm512_slli_epi64(even, 4)));
+    const __m512i even = _mm512_setr_epi64(1, 1 << 8, 1 << 16, 1 << 24, 1, 1 << 8, 1 << 16, 1 << 24);
+    const __m512i odd = _mm512_setr_epi64(1 << 4, 1 << 12, 1 << 20, 1 << 28, 1 << 4, 1 << 12, 1 << 20, 0);
+    return _mm512_add_epi64(_mm512_mul_epi32(z, even), _mm512_mul_epi32(_mm512_srli_epi64(z, 32), odd));
 }
 
 SB_INLINE __m512i weigh_two(__m512i first, __m512i second) {
@@ -154,22 +184,29 @@ SB_INLINE size_t pairs_per_step(void) {
     return 8;
 }
 
+/* A pair that has another after it is read with one element more. Masked loads alone would leave Zen's
+ * prefetcher idle. */
+SB_INLINE size_t coefficients_to_load(size_t p, size_t count) {
+    return SB_LIMB_SUMS + (p + 1 < count);
+}
+
 /* An infinity or a NaN converts to INT32_MIN, which is no f16, so it fails the round trip as a fraction does.
  */
 SB_INLINE void recombine_f16_step(const void *job, size_t i, size_t count, sb_store store) {
     const recombine_job *pairs = job;
+    prefetch_step(pairs->z + i * 30, count * 30);
     __m512i z[8], changed[8], any = _mm512_setzero_si512();
     SB_UNROLL(8)
     for (size_t p = 0; p < 8; p++) {
-        const __m512 value =
-            _mm512_cvtph_ps(_mm256_maskz_loadu_epi16(0x7FFF, pairs->z + item_offset(i, p, count, 30)));
+        const __m512 value = _mm512_cvtph_ps(
+            sb_load256(pairs->z + item_offset(i, p, count, 30), coefficients_to_load(p, count) * 2));
         z[p] = _mm512_cvttps_epi32(value);
         changed[p] = _mm512_castps_si512(_mm512_xor_ps(value, _mm512_cvtepi32_ps(z[p])));
         any = _mm512_or_si512(any, changed[p]);
     }
     sb_totals totals = recombine(z);
-    /* -0 changes only in its sign. */
-    const __m512i magnitude = _mm512_set1_epi32(SB_F32_MAGNITUDE);
+    /* -0 changes only in its sign, and the last lane is not the pair's. */
+    const __m512i magnitude = _mm512_maskz_set1_epi32(0x7FFF, SB_F32_MAGNITUDE);
     if (SB_UNLIKELY(_mm512_test_epi32_mask(any, magnitude))) {
         pairs->faults->not_integer = true;
         unsigned spoiled = 0;
@@ -184,10 +221,11 @@ SB_INLINE void recombine_f16_step(const void *job, size_t i, size_t count, sb_st
 
 SB_INLINE void recombine_i32_step(const void *job, size_t i, size_t count, sb_store store) {
     const recombine_job *pairs = job;
+    prefetch_step(pairs->z + i * 60, count * 60);
     __m512i z[8];
     SB_UNROLL(8)
     for (size_t p = 0; p < 8; p++)
-        z[p] = _mm512_maskz_loadu_epi32(0x7FFF, pairs->z + item_offset(i, p, count, 60));
+        z[p] = sb_load512(pairs->z + item_offset(i, p, count, 60), coefficients_to_load(p, count) * 4);
     const sb_totals totals = recombine(z);
     pairs->faults->overflow |= totals.fits != 0xFF;
     sb_store512(pairs->products + i, totals.value, count * 8, store);

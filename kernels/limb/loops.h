@@ -54,6 +54,14 @@ SB_INLINE size_t item_offset(size_t i, size_t k, size_t count, size_t item_bytes
     return (i + sb_min_size(k, count - 1)) * item_bytes;
 }
 
+/* Asks for the lines that a later step will read. The compiler orders a step's many loads as it likes, which
+ * can hide the stream from the hardware. */
+SB_INLINE void prefetch_step(const uint8_t *src, size_t bytes) {
+    SB_UNROLL(8)
+    for (size_t at = 0; at < bytes; at += SB_CACHE_LINE)
+        sb_prefetch(src, 1024 + at);
+}
+
 /* Defines a tier's variants other than expansion. */
 #define SB_LIMB_VARIANTS(tier)                                                                               \
     void sb_limb_mulsum_f16_##tier(const void *x, const void *y, void *z, size_t n_sums, sb_store store) {   \

@@ -72,13 +72,18 @@ SB_INLINE __m256 load_bf16(const uint16_t *src, size_t count) {
 
 SB_INLINE void multiply_vectors(const product_row *row, size_t i, size_t vectors, size_t count,
                                 sb_store store) {
-    __m256 sums[GROUP_VECTORS] = {0};
+    __m256 sums[GROUP_VECTORS];
+    SB_UNROLL(8)
+    for (size_t v = 0; v < GROUP_VECTORS; v++)
+        sums[v] = _mm256_setzero_ps();
     for (unsigned terms = row->terms; terms; terms &= terms - 1) {
         const size_t k = (size_t)__builtin_ctz(terms);
-        const __m256 weight = _mm256_set1_ps(sb_widen_bf16(row->weights[k]));
+        const uint16_t *src = limbs_of_term(row, k, i);
+        const __m256 weight =
+            _mm256_castsi256_ps(_mm256_slli_epi32(_mm256_set1_epi16((int16_t)row->weights[k]), 16));
         SB_UNROLL(8)
         for (size_t v = 0; v < vectors; v++)
-            sums[v] = _mm256_fmadd_ps(weight, load_bf16(row->limbs + k * row->n + i + 8 * v, count), sums[v]);
+            sums[v] = _mm256_fmadd_ps(weight, load_bf16(src + 8 * v, count), sums[v]);
     }
     /* One comparison looks for a NaN in two vectors, which costs far less than blending each. */
     __m256 nans = _mm256_setzero_ps();

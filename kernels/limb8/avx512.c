@@ -54,29 +54,47 @@ SB_INLINE unsigned nonzero_weights(const uint16_t *weights) {
     return _mm256_test_epi16_mask(sb_load256(weights, 32), _mm256_set1_epi16(0x7FFF));
 }
 
-/* One permute puts each bf16 in the top half of a lane. */
-SB_INLINE __m512 load_bf16(const uint16_t *src, size_t count) {
-    const __m512i index =
-        _mm512_slli_epi32(_mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), 16);
-    return _mm512_castsi512_ps(_mm512_maskz_permutexvar_epi16(
-        0xAAAAAAAA, index, _mm512_castsi256_si512(sb_load256(src, count * 2))));
+SB_INLINE __m512 top_halves_of(__m512i pairs) {
+    return _mm512_castsi512_ps(_mm512_and_si512(pairs, _mm512_set1_epi32(-0x10000)));
 }
 
+/* Two vectors of sums take the even and the odd ones of 32 columns, which widens without a shuffle. */
 SB_INLINE void multiply_vectors(const product_row *row, size_t i, size_t vectors, size_t count,
                                 sb_store store) {
-    __m512 sums[GROUP_VECTORS] = {0};
+    __m512 sums[GROUP_VECTORS];
+    SB_UNROLL(8)
+    for (size_t v = 0; v < GROUP_VECTORS; v++)
+        sums[v] = _mm512_setzero_ps();
     for (unsigned terms = row->terms; terms; terms &= terms - 1) {
         const size_t k = (size_t)__builtin_ctz(terms);
-        const __m512 weight = _mm512_set1_ps(sb_widen_bf16(row->weights[k]));
+        const uint16_t *src = limbs_of_term(row, k, i);
+        const __m512 weight = top_halves_of(_mm512_set1_epi16((int16_t)row->weights[k]));
+        SB_UNROLL(4)
+        for (size_t v = 0; v < vectors; v += 2) {
+
+            const __m512i limbs = vectors > 1 ? sb_load512(src + 16 * v, 64)
+                                              : _mm512_zextsi256_si512(sb_load256(src, count * 2));
+            sums[v] = _mm512_fmadd_ps(weight, _mm512_castsi512_ps(_mm512_slli_epi32(limbs, 16)), sums[v]);
+            sums[v + 1] = _mm512_fmadd_ps(weight, top_halves_of(limbs), sums[v + 1]);
+        }
+    }
+    __mmask16 numbers = 0xFFFF;
+    SB_UNROLL(4)
+    for (size_t v = 0; v < vectors; v += 2)
+        numbers = _mm512_mask_cmp_ps_mask(numbers, sums[v], sums[v + 1], _CMP_ORD_Q);
+    if (SB_UNLIKELY(numbers != 0xFFFF)) {
         SB_UNROLL(8)
-        for (size_t v = 0; v < vectors; v++)
-            sums[v] =
-                _mm512_fmadd_ps(weight, load_bf16(row->limbs + k * row->n + i + 16 * v, count), sums[v]);
+        for (size_t v = 0; v < GROUP_VECTORS; v++)
+            sums[v] = sb_canonical_ps(sums[v]);
     }
     SB_UNROLL(8)
-    for (size_t v = 0; v < vectors; v++)
-        sb_store512(row->coefficients + i + 16 * v, _mm512_castps_si512(sb_canonical_ps(sums[v])), count * 4,
-                    store);
+    for (size_t v = 0; v < vectors; v++) {
+        const __m512i index =
+            _mm512_add_epi32(_mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23),
+                             _mm512_set1_epi32(v % 2 ? 8 : 0));
+        const __m512 columns = _mm512_permutex2var_ps(sums[v - v % 2], index, sums[v - v % 2 + 1]);
+        sb_store512(row->coefficients + i + 16 * v, _mm512_castps_si512(columns), count * 4, store);
+    }
 }
 
 /* Recombination */

@@ -29,9 +29,9 @@ typedef struct {
     sb_limb_faults *faults;
 } recombine_job;
 
-/* Eight sums in flight hide the latency of an FMA. A block's limbs, 64 KiB, stay in cache for all 112 rows.
+/* Eight sums in flight hide the latency of an FMA. A block's limbs, 32 KiB, stay in cache for all 112 rows.
  */
-enum { GROUP_VECTORS = 8, BLOCK_COLUMNS = 2048 };
+enum { GROUP_VECTORS = 8, BLOCK_COLUMNS = 1024 };
 
 /* How many f32 a vector holds. A step of expansion takes twice as many, and one of recombination as many. */
 SB_INLINE size_t float_lanes(void);
@@ -43,9 +43,16 @@ SB_INLINE void weight_rows(int32_t entry, size_t component, uint16_t *weights);
 
 SB_INLINE unsigned nonzero_weights(const uint16_t *weights);
 
-/* From column i on: GROUP_VECTORS whole vectors, or one vector. `count` is the columns in each. */
+/* From column i on: 2, 4 or 8 whole vectors, or one that may be partial. `count` is the columns in each. */
 SB_INLINE void multiply_vectors(const product_row *row, size_t i, size_t vectors, size_t count,
                                 sb_store store);
+
+/* The empty statement hides how the address was made, or gcc keeps an index register for each vector. */
+SB_INLINE const uint16_t *limbs_of_term(const product_row *row, size_t k, size_t i) {
+    const uint16_t *limbs = row->limbs + k * row->n + i;
+    __asm__("" : "+r"(limbs));
+    return limbs;
+}
 
 SB_INLINE void run_weights(const int32_t *entries, uint16_t *weights) {
     SB_UNROLL(16)
@@ -63,17 +70,24 @@ SB_INLINE void run_expand(const int32_t *amplitudes, uint16_t *limbs, size_t n, 
     }
 }
 
-/* Columns i to end - 1. With streaming, column i starts a cache line. */
+/* Columns i to end - 1. With streaming, column i starts a cache line. What is left after the whole groups
+ * goes in the smallest step that covers it, moved back to end with the span. */
 SB_INLINE void multiply_span(const product_row *row, size_t i, size_t end, sb_store store) {
-    const size_t lanes = float_lanes();
-    for (; end - i >= GROUP_VECTORS * lanes; i += GROUP_VECTORS * lanes)
+    const size_t lanes = float_lanes(), group = GROUP_VECTORS * lanes;
+    for (; end - i >= group; i += group)
         multiply_vectors(row, i, GROUP_VECTORS, lanes, store);
-    for (; end - i >= lanes; i += lanes)
-        multiply_vectors(row, i, 1, lanes, SB_STORE_CACHED);
-    if (i < end && end >= lanes)
-        multiply_vectors(row, end - lanes, 1, lanes, SB_STORE_CACHED);
-    else if (i < end)
-        multiply_vectors(row, i, 1, end - i, SB_STORE_CACHED);
+    if (end - i > group / 2 && end >= group) {
+        multiply_vectors(row, end - group, GROUP_VECTORS, lanes, SB_STORE_CACHED);
+    } else if (end - i > 2 * lanes && end >= group / 2) {
+        for (; i < end; i += group / 2)
+            multiply_vectors(row, sb_min_size(i, end - group / 2), GROUP_VECTORS / 2, lanes, SB_STORE_CACHED);
+    } else if (end >= 2 * lanes) {
+        for (; i < end; i += 2 * lanes)
+            multiply_vectors(row, sb_min_size(i, end - 2 * lanes), 2, lanes, SB_STORE_CACHED);
+    } else {
+        for (; i < end; i += lanes)
+            multiply_vectors(row, i, 1, sb_min_size(end - i, lanes), SB_STORE_CACHED);
+    }
 }
 
 SB_INLINE void multiply_blocks(const uint16_t *weights, const uint16_t *limbs, float *coefficients, size_t n,

@@ -63,11 +63,13 @@ SB_INLINE void multiply_vectors(const product_row *row, size_t i, size_t vectors
     float32x4_t sums[GROUP_VECTORS] = {0};
     for (unsigned terms = row->terms; terms; terms &= terms - 1) {
         const size_t k = (size_t)__builtin_ctz(terms);
-        const float32x4_t weight = vreinterpretq_f32_u16(vzip1q_u16(zeros, vld1q_dup_u16(row->weights + k)));
+        const uint16_t *src = limbs_of_term(row, k, i);
+        const float32x4_t weight =
+            vreinterpretq_f32_u32(vshlq_n_u32(vreinterpretq_u32_u16(vld1q_dup_u16(row->weights + k)), 16));
         SB_UNROLL(4)
         for (size_t v = 0; v < vectors; v += 2) {
-            const uint16x8_t limbs = vreinterpretq_u16_u8(
-                sb_load128(row->limbs + k * row->n + i + 4 * v, vectors > 1 ? 16 : count * 2));
+            const uint16x8_t limbs =
+                vreinterpretq_u16_u8(sb_load128(src + 4 * v, vectors > 1 ? 16 : count * 2));
             sums[v] = vfmaq_f32(sums[v], weight, vreinterpretq_f32_u16(vzip1q_u16(zeros, limbs)));
             sums[v + 1] = vfmaq_f32(sums[v + 1], weight, vreinterpretq_f32_u16(vzip2q_u16(zeros, limbs)));
         }

@@ -86,20 +86,24 @@ SB_INLINE void multiply_vectors(const product_row *row, size_t i, size_t vectors
         const size_t k = (size_t)__builtin_ctz(terms);
         const svfloat32_t weight =
             svreinterpret_f32_u16(svzip1_u16(svdup_n_u16(0), svdup_n_u16(row->weights[k])));
-        const uint16_t *limbs = row->limbs + k * row->n + i;
+        const uint16_t *limbs = limbs_of_term(row, k, i);
         add_term(&s0, &s1, weight, active, limbs, 0);
-        if (vectors > 1) {
+        if (vectors > 2)
             add_term(&s2, &s3, weight, active, limbs, 2);
+        if (vectors > 4) {
             add_term(&s4, &s5, weight, active, limbs, 4);
             add_term(&s6, &s7, weight, active, limbs, 6);
         }
     }
     float *dst = row->coefficients + i;
     store_sums(dst, 0, s0, count, store);
-    if (vectors > 1) {
+    if (vectors > 1)
         store_sums(dst, 1, s1, count, store);
+    if (vectors > 2) {
         store_sums(dst, 2, s2, count, store);
         store_sums(dst, 3, s3, count, store);
+    }
+    if (vectors > 4) {
         store_sums(dst, 4, s4, count, store);
         store_sums(dst, 5, s5, count, store);
         store_sums(dst, 6, s6, count, store);
@@ -150,4 +154,29 @@ SB_INLINE void recombine_step(const void *job, size_t i, size_t count, sb_store 
         store_totals(product, low1, high1, svunpkhi_b(integers), i + svcntd(), count - svcntd(), store);
 }
 
-SB_LIMB8_VARIANTS(sve)
+/* Each variant leaves to NEON the vector lengths at which the Neoverse V1 and V2 models have NEON ahead. */
+
+void sb_limb8_weights_sve(const int32_t *entries, uint16_t *weights) {
+    if (svcntb() * 8 < 512)
+        sb_limb8_weights_neon(entries, weights);
+    else
+        run_weights(entries, weights);
+}
+
+void sb_limb8_expand_sve(const int32_t *amplitudes, uint16_t *limbs, size_t n, sb_store store) {
+    if (svcntb() * 8 < 256)
+        sb_limb8_expand_neon(amplitudes, limbs, n, store);
+    else
+        run_expand(amplitudes, limbs, n, store);
+}
+
+void sb_limb8_matmul_sve(const uint16_t *weights, const uint16_t *limbs, float *coefficients, size_t n,
+                         sb_store store) {
+    run_matmul(weights, limbs, coefficients, n, store);
+}
+
+sb_status sb_limb8_recombine_sve(const void *z, int64_t *products, size_t n, sb_store store) {
+    if (svcntb() * 8 < 384)
+        return sb_limb8_recombine_neon(z, products, n, store);
+    return run_recombine(z, products, n, store);
+}

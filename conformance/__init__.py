@@ -1,0 +1,1 @@
+"""The conformance kit: glue between the C library, which gives every expected value, and outside runtimes."""
