@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* An f32 vector is quantised in pieces of this many blocks, which wait on the stack to be prepared. */
-enum { PIECE_BLOCKS = 32 };
+enum { PIECE_BLOCKS = 64 };
 
 /* The bytes of `count` rows or vectors of k elements, at `block_bytes` a block. */
 static size_t blocks_size(size_t count, size_t k, size_t block_bytes) {

@@ -13,12 +13,14 @@
     for (size_t index = 0; index < (count); index++)
 #endif
 
-enum { LINE_BYTES = 64 };
+enum { LINE_BYTES = 64, PAGE_BYTES = 4096, PAGES_AHEAD = 4 };
 
-/* A prefetch never faults, so it may run past the end of the weights. */
+/* Also touches a page further on, so that its address is translated before the stream gets there. A prefetch
+ * never faults, so it may run past the end of the weights. */
 SB_INLINE void prefetch(uintptr_t address, size_t bytes) {
     UNROLLED (line, (bytes + LINE_BYTES - 1) / LINE_BYTES)
         __builtin_prefetch((const void *)(address + line * LINE_BYTES));
+    __builtin_prefetch((const void *)((address / PAGE_BYTES + PAGES_AHEAD) * PAGE_BYTES));
 }
 
 #endif

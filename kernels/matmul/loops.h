@@ -105,12 +105,11 @@ SB_INLINE void multiply_packed(const sb_product *p) {
 
 SB_INLINE void multiply_unpacked(const sb_product *p) {
     _Alignas(LINE_BYTES) uint8_t records[STACK_RECORDS * RECORD_BYTES + SB_PACKED_SLACK_BYTES];
-    /* Packing does the prefetching, so the tiles are pointed at lines that are already here. */
-    panel_product panel = {
-        .records = records, .x_stride = p->n_blocks, .y_stride = p->y_stride, .ahead = (uintptr_t)records};
+    panel_product panel = {.records = records, .x_stride = p->n_blocks, .y_stride = p->y_stride};
     const size_t row_bytes = p->n_blocks * SB_Q4_0_BLOCK_BYTES;
     for (size_t row = p->first_row; row < p->end_row; row += SB_PANEL_ROWS) {
         const uint8_t *src = p->weights + row * row_bytes;
+        panel.ahead = (uintptr_t)src; /* and stays there: packing does the prefetching */
         panel.width = panel.end_lane = sb_panel_width(p->end_row, row);
         for (size_t block = 0; block < p->n_blocks; block += panel.n_blocks) {
             panel.n_blocks = next_share(p->n_blocks - block, STACK_RECORDS);

@@ -116,7 +116,7 @@ void check_q4_0_unpack(check *c) {
     check_round_trips(c, 2);
 }
 
-/* Every length up to two of the pieces in which f32 vectors are quantised, and a little more. */
+/* Every length up to the piece in which f32 vectors are quantised, and a little more. */
 void check_q4_0_prepare(check *c) {
     while (check_next_case(c, 70))
         run_product(c, (sb_q4_0_product){.batch = 2, .rows = 2, .k = check_index(c) * SB_BLOCK_LENGTH});
