@@ -1,6 +1,6 @@
 #include "bench/epilogue.h"
 #include "bench/peers/onednn.h"
-#include "bench/peers/xnnpack_int8.h"
+#include "bench/peers/xnnpack.h"
 
 /* No zero point, because oneDNN has a faster reorder without one. */
 static const sb_affine sum_scale = {0.0013f, 0};
@@ -63,7 +63,7 @@ void bench_quantize_linear(bench *b) {
         bench_fill(b, src, size.n, SB_TYPE_F32);
         flat_args args = {src, bench_alloc(b, size.n, 1), size.n, SB_INT8};
         bench_row row = flat_row(call_quantize, &args, sizeof *src, 1);
-        row.peers[0] = xnnpack_int8_peer(XNNPACK_QUANTIZE, src, args.dst, size.n, value_scale);
+        row.peers[0] = xnnpack_peer(XNNPACK_QUANTIZE, src, args.dst, size.n, value_scale);
         bench_run(b, &row);
     }
 }
@@ -74,7 +74,7 @@ void bench_dequantize_linear(bench *b) {
             continue;
         flat_args args = {random_codes(b, size.n), bench_alloc(b, size.n, sizeof(float)), size.n, SB_INT8};
         bench_row row = flat_row(call_dequantize, &args, 1, sizeof(float));
-        row.peers[0] = xnnpack_int8_peer(XNNPACK_DEQUANTIZE, args.src, args.dst, size.n, value_scale);
+        row.peers[0] = xnnpack_peer(XNNPACK_DEQUANTIZE, args.src, args.dst, size.n, value_scale);
         row.times_peer = bench_target(size, 1, 1, 1);
         bench_run(b, &row);
     }

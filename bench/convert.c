@@ -1,4 +1,5 @@
 #include "bench/flat.h"
+#include "bench/peers/casts.h"
 
 FLAT_CALL(f16_to_f32)
 FLAT_CALL(f32_to_f16)
@@ -11,6 +12,7 @@ void bench_f16_to_f32(bench *b) {
                                  .call = call_f16_to_f32,
                                  .variant = sb_f16_to_f32_for(sb_tiers()),
                                  .ggml = "ggml_cpu_fp16_to_fp32",
+                                 .add_peers = add_cast_peers,
                                  .targets = {1, 1, 2.3},
                                  .misaligned_targets = {1.15, 1.15}});
 }
@@ -21,6 +23,7 @@ void bench_f32_to_f16(bench *b) {
                                  .call = call_f32_to_f16,
                                  .variant = sb_f32_to_f16_for(sb_tiers()),
                                  .ggml = "ggml_cpu_fp32_to_fp16",
+                                 .add_peers = add_cast_peers,
                                  .targets = {1, 1, 1.3},
                                  .misaligned_targets = {1, 1.15}});
 }
@@ -30,7 +33,8 @@ void bench_bf16_to_f32(bench *b) {
                                  .to = SB_TYPE_F32,
                                  .call = call_bf16_to_f32,
                                  .variant = sb_bf16_to_f32_for(sb_tiers()),
-                                 .ggml = "ggml_cpu_bf16_to_fp32"});
+                                 .ggml = "ggml_cpu_bf16_to_fp32",
+                                 .add_peers = add_cast_peers});
 }
 
 void bench_f32_to_bf16(bench *b) {
@@ -38,7 +42,8 @@ void bench_f32_to_bf16(bench *b) {
                                  .to = SB_TYPE_BF16,
                                  .call = call_f32_to_bf16,
                                  .variant = sb_f32_to_bf16_for(sb_tiers()),
-                                 .ggml = "ggml_cpu_fp32_to_bf16"});
+                                 .ggml = "ggml_cpu_fp32_to_bf16",
+                                 .add_peers = add_cast_peers});
 }
 
 typedef struct {

@@ -13,9 +13,10 @@ typedef struct {
 
 typedef struct {
     sb_type from, to;
-    bench_fn *call;          /* takes a flat_args */
-    sb_flat_kernel *variant; /* optional: the best one, bare */
-    const char *ggml;        /* optional: the name of ggml's function */
+    bench_fn *call;                /* takes a flat_args */
+    sb_flat_kernel *variant;       /* optional: the best one, bare */
+    sb_quantise_kernel *quantiser; /* the same, for a quantiser */
+    const char *ggml;              /* optional: the name of ggml's function */
     /* Optional: fills in further peers, which take the flat_args. */
     void (*add_peers)(flat_args *args, sb_type from, sb_type to, bench_peer *peers);
     /* Times the best peer, by level. The second set, where it is not 0, is for buffers off a cache line. */

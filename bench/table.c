@@ -1,5 +1,5 @@
 #include "bench/epilogue.h"
-#include "bench/peers/xnnpack_int8.h"
+#include "bench/peers/xnnpack.h"
 
 typedef struct {
     const uint8_t *src, *table;
@@ -25,8 +25,8 @@ void bench_apply_table(bench *b) {
                                   .output = args.dst,
                                   .input_bytes = size.n,
                                   .output_bytes = size.n,
-                                  .peers = {xnnpack_int8_peer(XNNPACK_TABLE, args.src, args.dst, size.n,
-                                                              (sb_affine){0.05f, 0})},
+                                  .peers = {xnnpack_peer(XNNPACK_TABLE, args.src, args.dst, size.n,
+                                                         (sb_affine){0.05f, 0})},
                                   .times_peer = bench_target(size, 1, 1, 1)});
     }
 }

@@ -1,4 +1,5 @@
 #include "bench/bench.h"
+#include "bench/peers/xnnpack.h"
 
 typedef struct {
     const float *a, *b;
@@ -36,11 +37,13 @@ void bench_f32_add(bench *b) {
         float *inputs = bench_alloc(b, 2 * size.n, sizeof(float));
         bench_fill(b, inputs, 2 * size.n, SB_TYPE_F32);
         vector_args args = {inputs, inputs + size.n, bench_alloc(b, size.n, sizeof(float)), size.n};
-        bench_run(b, &(bench_row){.run = call_add,
-                                  .args = &args,
-                                  .input = inputs,
-                                  .output = args.dst,
-                                  .input_bytes = 2 * size.n * sizeof(float),
-                                  .output_bytes = size.n * sizeof(float)});
+        bench_run(b,
+                  &(bench_row){.run = call_add,
+                               .args = &args,
+                               .input = inputs,
+                               .peers = {xnnpack_peer(XNNPACK_ADD, inputs, args.dst, size.n, (sb_affine){0})},
+                               .output = args.dst,
+                               .input_bytes = 2 * size.n * sizeof(float),
+                               .output_bytes = size.n * sizeof(float)});
     }
 }

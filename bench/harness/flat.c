@@ -48,6 +48,11 @@ static void call_variant(void *args) {
     row->kernel->variant(row->args.src, row->args.dst, row->args.n, SB_STORE_CACHED);
 }
 
+static void call_quantiser(void *args) {
+    const flat_row *row = args;
+    row->kernel->quantiser(row->args.src, row->args.dst, row->args.n);
+}
+
 static void call_ggml(void *args) {
     const flat_row *row = args;
     row->ggml(row->args.src, row->args.dst, (int64_t)row->args.n);
@@ -67,7 +72,9 @@ static void time_row(bench *b, const flat_kernel *kernel, bench_size size, bool 
                : kernel->to == SB_TYPE_F32 ? call_to_float
                                            : call_from_float,
         .prepare = by_pointer ? look_up : NULL,
-        .bare = kernel->variant ? call_variant : NULL,
+        .bare = kernel->variant     ? call_variant
+                : kernel->quantiser ? call_quantiser
+                                    : NULL,
         .args = &row,
         .input = src,
         .output = row.args.dst,

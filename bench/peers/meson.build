@@ -3,11 +3,15 @@ peer_sources = files('ggml.c', 'ggml_matmul.c')
 peer_deps = [cc.find_library('dl', required: false)]
 
 peers = get_option('peers').disable_auto_if(meson.is_subproject())
-peer_sources += files('onednn.c', 'xnnpack_int8.c')
+peer_sources += files('casts.c', 'onednn.c', 'xnnpack.c')
 
-xnnpack = cc.find_library('XNNPACK', has_headers: 'xnnpack.h', required: peers)
-config.set10('SB_PEER_XNNPACK', xnnpack.found())
-peer_deps += xnnpack
+xnnpack = [
+  cc.find_library('XNNPACK', has_headers: 'xnnpack.h', required: peers),
+  cc.find_library('cpuinfo', has_headers: 'cpuinfo.h', required: peers),
+]
+have_xnnpack = xnnpack[0].found() and xnnpack[1].found()
+config.set10('SB_PEER_XNNPACK', have_xnnpack)
+peer_deps += have_xnnpack ? xnnpack : []
 
 # The adapter is for version 2, whose output scales version 3 dropped. OpenMP keeps it to one thread.
 onednn = [cc.find_library('dnnl', has_headers: 'dnnl.h', required: peers), dependency('openmp', required: peers)]
@@ -26,4 +30,26 @@ if have_gemmlowp
     include_directories: private_include,
   )
   peer_deps += declare_dependency(link_with: gemmlowp)
+endif
+
+# Highway and NumKong are headers, so each adapter is compiled once for each instruction set.
+on_x86 = host_machine.cpu_family() == 'x86_64' and peers.allowed()
+have_highway = on_x86 and add_languages('cpp', native: false, required: false) and meson.get_compiler('cpp').has_header('hwy/highway.h')
+have_numkong = on_x86 and get_option('numkong') != ''
+config.set10('SB_PEER_HIGHWAY', have_highway)
+config.set10('SB_PEER_NUMKONG', have_numkong)
+if have_highway or have_numkong
+  foreach isa, cpu : {'avx2': 'haswell', 'avx512': 'icelake-server'}
+    flags = ['-march=' + cpu, '-DPEER_ISA=' + isa]
+    adapters = static_library(
+      'casts-' + isa,
+      have_highway ? 'highway.cc' : [],
+      have_numkong ? 'numkong.c' : [],
+      c_args: flags + ['-isystem', get_option('numkong')],
+      cpp_args: flags + ['-DHWY_COMPILE_ONLY_STATIC', '-DHWY_DISABLE_PCLMUL_AES', '-DNDEBUG'],
+      include_directories: private_include,
+      build_by_default: false,
+    )
+    peer_deps += declare_dependency(link_with: adapters)
+  endforeach
 endif

@@ -38,11 +38,12 @@ static void run(void *args) {
     require(dnnl_primitive_execute(reorder, stream, COUNT_OF(buffers), buffers));
 }
 
-bench_peer onednn_requant_peer(const int32_t *src, int8_t *dst, size_t n, float scale) {
+static bench_peer reorder_peer(const void *src, dnnl_data_type_t src_type, void *dst,
+                               dnnl_data_type_t dst_type, size_t n, float scale) {
     if (!engine)
         start();
-    const dnnl_memory_desc_t from = wrap(&buffers[0].memory, src, n, dnnl_s32);
-    const dnnl_memory_desc_t to = wrap(&buffers[1].memory, dst, n, dnnl_s8);
+    const dnnl_memory_desc_t from = wrap(&buffers[0].memory, src, n, src_type);
+    const dnnl_memory_desc_t to = wrap(&buffers[1].memory, dst, n, dst_type);
     dnnl_primitive_attr_t attributes;
     dnnl_primitive_desc_t description;
     require(dnnl_primitive_attr_create(&attributes));
@@ -55,7 +56,20 @@ bench_peer onednn_requant_peer(const int32_t *src, int8_t *dst, size_t n, float 
     return (bench_peer){"oneDNN", run, NULL};
 }
 
+bench_peer onednn_requant_peer(const int32_t *src, int8_t *dst, size_t n, float scale) {
+    return reorder_peer(src, dnnl_s32, dst, dnnl_s8, n, scale);
+}
+
+bench_peer onednn_bf16_peer(const void *src, void *dst, size_t n, bool widen) {
+    return reorder_peer(src, widen ? dnnl_bf16 : dnnl_f32, dst, widen ? dnnl_f32 : dnnl_bf16, n, 1);
+}
+
 #else
+
+bench_peer onednn_bf16_peer(const void *src, void *dst, size_t n, bool widen) {
+    (void)src, (void)dst, (void)n, (void)widen;
+    return (bench_peer){"oneDNN", NULL, NULL};
+}
 
 bench_peer onednn_requant_peer(const int32_t *src, int8_t *dst, size_t n, float scale) {
     (void)src, (void)dst, (void)n, (void)scale;

@@ -8,6 +8,12 @@ SB_INLINE __m256i round_to_bf16(__m256i top, __m256i bottom) {
      * of headroom, and its top bit is that comparison. */
     const __m256i bias = _mm256_or_si256(_mm256_and_si256(top, one), _mm256_set1_epi16(0x7FFE));
     const __m256i carry = _mm256_srli_epi16(_mm256_avg_epu16(bottom, bias), 15);
+    const __m256i ones = _mm256_set1_epi16(-1);
+    const __m256i not_finite =
+        _mm256_cmpeq_epi16(_mm256_or_si256(top, _mm256_set1_epi16((int16_t)0x807F)), ones);
+    if (!SB_UNLIKELY(_mm256_movemask_epi8(not_finite)))
+        return _mm256_add_epi16(top, carry);
+
     /* A NaN's magnitude is above infinity's even after its bottom half is folded into one sticky bit. */
     const __m256i magnitude = _mm256_and_si256(top, _mm256_set1_epi16(0x7FFF));
     const __m256i folded = _mm256_or_si256(magnitude, _mm256_min_epu16(bottom, one));
