@@ -3,35 +3,38 @@
 #include "kernels/affine/affine.h"
 
 typedef struct {
-    __m256 scale, reciprocal_below, reciprocal_above;
+    __m256 scale;
     vector zero_point;
 } constants;
 
 SB_INLINE constants derive(vector m, vector s, vector post, sb_recipe recipe) {
-    return (constants){_mm256_castsi256_ps(m), _mm256_castsi256_ps(add_lanes(s, splat(-SB_BRACKET_ULPS))),
-                       _mm256_castsi256_ps(add_lanes(s, splat(SB_BRACKET_ULPS))),
-                       add_lanes(post, splat(-recipe.offset))};
-}
-
-SB_INLINE vector round_and_offset(__m256 value, constants k) {
-    return add_lanes(_mm256_cvtps_epi32(_mm256_min_ps(_mm256_max_ps(value, _mm256_set1_ps(-SB_AFFINE_LIMIT)),
-                                                      _mm256_set1_ps(SB_AFFINE_LIMIT))),
-                     k.zero_point);
-}
-
-/* affine.h says why this seldom has to divide. */
-SB_INLINE vector quantize(__m256 v, constants k) {
-    const __m256 rounder = _mm256_castsi256_ps(splat(SB_ROUNDER));
-    const __m256 below = _mm256_fmadd_ps(v, k.reciprocal_below, rounder),
-                 above = _mm256_fmadd_ps(v, k.reciprocal_above, rounder);
-    if (SB_UNLIKELY(_mm256_movemask_ps(_mm256_cmp_ps(below, above, _CMP_NEQ_UQ))))
-        return round_and_offset(_mm256_div_ps(_mm256_and_ps(v, _mm256_cmp_ps(v, v, _CMP_ORD_Q)), k.scale), k);
-    return add_lanes(_mm256_castps_si256(below), add_lanes(k.zero_point, splat(-SB_ROUNDER)));
+    (void)s;
+    return (constants){_mm256_castsi256_ps(m), add_lanes(post, splat(-recipe.offset))};
 }
 
 SB_INLINE vector compute(vector t, constants k, sb_recipe recipe) {
-    return recipe.form == SB_FORM_DIVIDE ? quantize(_mm256_castsi256_ps(t), k)
-                                         : round_and_offset(_mm256_mul_ps(_mm256_cvtepi32_ps(t), k.scale), k);
+    const __m256 v = _mm256_castsi256_ps(t);
+    const __m256 scaled = recipe.form == SB_FORM_DIVIDE
+                              ? _mm256_div_ps(_mm256_and_ps(v, _mm256_cmp_ps(v, v, _CMP_ORD_Q)), k.scale)
+                              : _mm256_mul_ps(_mm256_cvtepi32_ps(t), k.scale);
+    const __m256 limited = _mm256_min_ps(_mm256_max_ps(scaled, _mm256_set1_ps(-SB_AFFINE_LIMIT)),
+                                         _mm256_set1_ps(SB_AFFINE_LIMIT));
+    return add_lanes(_mm256_cvtps_epi32(limited), k.zero_point);
+}
+
+SB_INLINE vector round_product(vector v, vector r) {
+    return _mm256_castps_si256(_mm256_fmadd_ps(_mm256_castsi256_ps(v), _mm256_castsi256_ps(r),
+                                               _mm256_castsi256_ps(splat(SB_ROUNDER))));
+}
+
+SB_INLINE __m256 differ(vector a, vector b) {
+    return _mm256_cmp_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), _CMP_NEQ_UQ);
+}
+
+SB_INLINE bool all_equal(vector a0, vector a1, vector b0, vector b1, vector c0, vector c1, vector d0,
+                         vector d1) {
+    return !_mm256_movemask_ps(_mm256_or_ps(_mm256_or_ps(differ(a0, a1), differ(b0, b1)),
+                                            _mm256_or_ps(differ(c0, c1), differ(d0, d1))));
 }
 
 SB_INLINE size_t dequantize_lanes(void) {

@@ -6,35 +6,38 @@
 enum { SMALLER_MAGNITUDE = 2 };
 
 typedef struct {
-    __m512 scale, reciprocal_below, reciprocal_above;
+    __m512 scale;
     vector zero_point;
 } constants;
 
 SB_INLINE constants derive(vector m, vector s, vector post, sb_recipe recipe) {
-    return (constants){_mm512_castsi512_ps(m), _mm512_castsi512_ps(add_lanes(s, splat(-SB_BRACKET_ULPS))),
-                       _mm512_castsi512_ps(add_lanes(s, splat(SB_BRACKET_ULPS))),
-                       add_lanes(post, splat(-recipe.offset))};
-}
-
-SB_INLINE vector round_and_offset(__m512 value, constants k) {
-    return add_lanes(
-        _mm512_cvtps_epi32(_mm512_range_ps(value, _mm512_set1_ps(SB_AFFINE_LIMIT), SMALLER_MAGNITUDE)),
-        k.zero_point);
-}
-
-/* affine.h says why this seldom has to divide. */
-SB_INLINE vector quantize(__m512 v, constants k) {
-    const __m512 rounder = _mm512_castsi512_ps(splat(SB_ROUNDER));
-    const __m512 below = _mm512_fmadd_ps(v, k.reciprocal_below, rounder),
-                 above = _mm512_fmadd_ps(v, k.reciprocal_above, rounder);
-    if (SB_UNLIKELY(_mm512_cmp_ps_mask(below, above, _CMP_NEQ_UQ)))
-        return round_and_offset(_mm512_maskz_div_ps(_mm512_cmp_ps_mask(v, v, _CMP_ORD_Q), v, k.scale), k);
-    return add_lanes(_mm512_castps_si512(below), add_lanes(k.zero_point, splat(-SB_ROUNDER)));
+    (void)s;
+    return (constants){_mm512_castsi512_ps(m), add_lanes(post, splat(-recipe.offset))};
 }
 
 SB_INLINE vector compute(vector t, constants k, sb_recipe recipe) {
-    return recipe.form == SB_FORM_DIVIDE ? quantize(_mm512_castsi512_ps(t), k)
-                                         : round_and_offset(_mm512_mul_ps(_mm512_cvtepi32_ps(t), k.scale), k);
+    const __m512 v = _mm512_castsi512_ps(t);
+    const __m512 scaled = recipe.form == SB_FORM_DIVIDE
+                              ? _mm512_maskz_div_ps(_mm512_cmp_ps_mask(v, v, _CMP_ORD_Q), v, k.scale)
+                              : _mm512_mul_ps(_mm512_cvtepi32_ps(t), k.scale);
+    const __m512 limited = _mm512_range_ps(scaled, _mm512_set1_ps(SB_AFFINE_LIMIT), SMALLER_MAGNITUDE);
+    return add_lanes(_mm512_cvtps_epi32(limited), k.zero_point);
+}
+
+SB_INLINE vector round_product(vector v, vector r) {
+    return _mm512_castps_si512(_mm512_fmadd_ps(_mm512_castsi512_ps(v), _mm512_castsi512_ps(r),
+                                               _mm512_castsi512_ps(splat(SB_ROUNDER))));
+}
+
+SB_INLINE __mmask16 still_equal(__mmask16 equal, vector a, vector b) {
+    return _mm512_mask_cmp_ps_mask(equal, _mm512_castsi512_ps(a), _mm512_castsi512_ps(b), _CMP_EQ_OQ);
+}
+
+SB_INLINE bool all_equal(vector a0, vector a1, vector b0, vector b1, vector c0, vector c1, vector d0,
+                         vector d1) {
+    const __mmask16 equal =
+        still_equal(still_equal(still_equal(still_equal(0xFFFF, a0, a1), b0, b1), c0, c1), d0, d1);
+    return _kortestc_mask16_u8(equal, equal);
 }
 
 SB_INLINE size_t dequantize_lanes(void) {

@@ -19,6 +19,21 @@ SB_INLINE vector compute(vector t, constants k, sb_recipe recipe) {
     return vqaddq_s32(vcvtnq_s32_f32(scaled), k.zero_point);
 }
 
+SB_INLINE vector round_product(vector v, vector r) {
+    return vreinterpretq_s32_f32(vfmaq_f32(vreinterpretq_f32_s32(splat(SB_ROUNDER)), vreinterpretq_f32_s32(v),
+                                           vreinterpretq_f32_s32(r)));
+}
+
+SB_INLINE uint32x4_t equal(vector a, vector b) {
+    return vceqq_f32(vreinterpretq_f32_s32(a), vreinterpretq_f32_s32(b));
+}
+
+SB_INLINE bool all_equal(vector a0, vector a1, vector b0, vector b1, vector c0, vector c1, vector d0,
+                         vector d1) {
+    return vminvq_u32(
+        vandq_u32(vandq_u32(equal(a0, a1), equal(b0, b1)), vandq_u32(equal(c0, c1), equal(d0, d1))));
+}
+
 SB_INLINE size_t dequantize_lanes(void) {
     return 16;
 }

@@ -20,6 +20,23 @@ SB_INLINE vector compute(vector t, constants k, sb_recipe recipe) {
     return svqadd_s32(svcvt_s32_f32_x(all, svrintn_f32_x(all, scaled)), svget2_s32(k, 1));
 }
 
+SB_INLINE vector round_product(vector v, vector r) {
+    return svreinterpret_s32_f32(svmad_f32_x(svptrue_b8(), svreinterpret_f32_s32(v), svreinterpret_f32_s32(r),
+                                             svreinterpret_f32_s32(splat(SB_ROUNDER))));
+}
+
+SB_INLINE svbool_t still_equal(svbool_t equal, vector a, vector b) {
+    return svcmpeq_f32(equal, svreinterpret_f32_s32(a), svreinterpret_f32_s32(b));
+}
+
+SB_INLINE bool all_equal(vector a0, vector a1, vector b0, vector b1, vector c0, vector c1, vector d0,
+                         vector d1) {
+    const svbool_t all = svptrue_b32();
+    const svbool_t equal =
+        still_equal(still_equal(still_equal(still_equal(all, a0, a1), b0, b1), c0, c1), d0, d1);
+    return !svptest_any(all, svnot_b_z(all, equal));
+}
+
 SB_INLINE size_t dequantize_lanes(void) {
     return svcntw();
 }

@@ -1,10 +1,10 @@
-/* The family's four variants. A tier defines what kernels/requant/loops.h asks for, and also dequantize_lanes
- * and dequantize_vector. In `derive`, m holds the bits of the scale and post is the zero point; for
- * QuantizeLinear, s holds sb_reciprocal_bits. */
+/* The family's four variants. A tier defines what kernels/requant/loops.h and quantize.h ask for, and also
+ * dequantize_lanes and dequantize_vector. In `derive`, m holds the bits of the scale and post is the zero
+ * point. */
 #ifndef SB_KERNELS_AFFINE_VARIANTS_H
 #define SB_KERNELS_AFFINE_VARIANTS_H
 
-#include "kernels/requant/loops.h"
+#include "kernels/affine/quantize.h"
 
 typedef struct {
     const uint8_t *src;
@@ -15,11 +15,6 @@ typedef struct {
 SB_INLINE void dequantize_step(const void *job, size_t i, size_t count, sb_store store) {
     const dequantize_job *j = (const dequantize_job *)job;
     dequantize_vector(j->src + i, j->dst + i, count, j->scale, store);
-}
-
-SB_INLINE sb_requant_plan sb_with_reciprocal(sb_requant_plan plan) {
-    plan.shift = sb_reciprocal_bits(plan.multiplier);
-    return plan;
 }
 
 #define SB_AFFINE_VARIANTS(tier)                                                                             \
@@ -38,8 +33,7 @@ SB_INLINE sb_requant_plan sb_with_reciprocal(sb_requant_plan plan) {
     }                                                                                                        \
     void sb_quantize_linear_##tier(const void *src, void *dst, size_t n, const sb_requant_plan *plan,        \
                                    sb_store store) {                                                         \
-        const sb_requant_plan divide = sb_with_reciprocal(*plan);                                            \
-        run_flat(src, dst, n, &divide, store, sb_recipe_of(plan, SB_FORM_DIVIDE, 1, UINT8_OFFSET));          \
+        quantize(src, dst, n, plan, store);                                                                  \
     }                                                                                                        \
     void sb_dequantize_linear_##tier(const uint8_t *src, float *dst, size_t n, sb_byte_scale scale,          \
                                      sb_store store) {                                                       \

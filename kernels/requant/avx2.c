@@ -56,7 +56,8 @@ SB_INLINE constants64 derive64(vector m, vector shift, vector post, sb_recipe re
 SB_INLINE constants derive(vector m, vector s, vector post, sb_recipe recipe) {
     return (constants){
         .even = derive64(m, s, post, recipe),
-        .odd = derive64(odd_lanes(m), odd_lanes(s), odd_lanes(post), recipe),
+        .odd = recipe.uniform ? derive64(m, s, post, recipe)
+                              : derive64(odd_lanes(m), odd_lanes(s), odd_lanes(post), recipe),
         .half = _mm256_sllv_epi32(splat(1), add_lanes(s, splat(-33))),
         .shift = add_lanes(s, splat(-32)),
         .post = add_lanes(post, splat(-recipe.offset)),
@@ -86,10 +87,18 @@ SB_INLINE vector saturate_to_32(__m256i even, __m256i odd) {
     return _mm256_shuffle_epi32(_mm256_blendv_epi8(limit, low, fits), _MM_SHUFFLE(3, 1, 2, 0));
 }
 
+/* Enough for an output of 16 bits or fewer. Saturating both words of a 64-bit value to 16 bits leaves an
+ * int32 that is the value if it fits 16 bits, and otherwise at or beyond the same end of that range. */
+SB_INLINE vector saturate_roughly(__m256i even, __m256i odd) {
+    return _mm256_shuffle_epi32(_mm256_packs_epi32(even, odd), _MM_SHUFFLE(3, 1, 2, 0));
+}
+
 SB_INLINE vector compute(vector t, constants k, sb_recipe recipe) {
     const __m256i even = _mm256_mul_epi32(t, k.even.m), odd = _mm256_mul_epi32(odd_lanes(t), k.odd.m);
-    if (recipe.form == SB_FORM_WIDE)
-        return saturate_to_32(finish_wide(even, k.even), finish_wide(odd, k.odd));
+    if (recipe.form == SB_FORM_WIDE) {
+        const __m256i y_even = finish_wide(even, k.even), y_odd = finish_wide(odd, k.odd);
+        return recipe.bytes == 4 ? saturate_to_32(y_even, y_odd) : saturate_roughly(y_even, y_odd);
+    }
     const vector high = recipe.form == SB_FORM_HALF_UP
                             ? add_lanes(high_words(even, odd), k.half)
                             : high_words(add_rounding(even, k.even), add_rounding(odd, k.odd));

@@ -50,7 +50,8 @@ SB_INLINE constants64 derive64(vector m, vector shift, vector post, sb_recipe re
 SB_INLINE constants derive(vector m, vector s, vector post, sb_recipe recipe) {
     return (constants){
         .even = derive64(m, s, post, recipe),
-        .odd = derive64(odd_lanes(m), odd_lanes(s), odd_lanes(post), recipe),
+        .odd = recipe.uniform ? derive64(m, s, post, recipe)
+                              : derive64(odd_lanes(m), odd_lanes(s), odd_lanes(post), recipe),
         .half = _mm512_sllv_epi32(splat(1), add_lanes(s, splat(-33))),
         .shift = add_lanes(s, splat(-32)),
         .post = add_lanes(post, splat(-recipe.offset)),
@@ -62,16 +63,29 @@ SB_INLINE __m512i add_rounding(__m512i p, constants64 k) {
                                  k.if_set);
 }
 
-/* The whole result, saturated, in the low word of each 64-bit lane. */
+/* The whole result in 64 bits. */
 SB_INLINE __m512i finish_wide(__m512i p, constants64 k) {
-    const __m512i y = _mm512_add_epi64(_mm512_srav_epi64(add_rounding(p, k), k.shift), k.post);
-    return _mm512_min_epi64(_mm512_max_epi64(y, _mm512_set1_epi64(INT32_MIN)), _mm512_set1_epi64(INT32_MAX));
+    return _mm512_add_epi64(_mm512_srav_epi64(add_rounding(p, k), k.shift), k.post);
+}
+
+SB_INLINE vector saturate_to_32(__m512i even, __m512i odd) {
+    const __m512i min = _mm512_set1_epi64(INT32_MIN), max = _mm512_set1_epi64(INT32_MAX);
+    return words_of(_mm512_min_epi64(_mm512_max_epi64(even, min), max),
+                    _mm512_min_epi64(_mm512_max_epi64(odd, min), max), 0);
+}
+
+/* Enough for an output of 16 bits or fewer. Saturating both words of a 64-bit value to 16 bits leaves an
+ * int32 that is the value if it fits 16 bits, and otherwise at or beyond the same end of that range. */
+SB_INLINE vector saturate_roughly(__m512i even, __m512i odd) {
+    return _mm512_shuffle_epi32(_mm512_packs_epi32(even, odd), _MM_PERM_DBCA);
 }
 
 SB_INLINE vector compute(vector t, constants k, sb_recipe recipe) {
     const __m512i even = _mm512_mul_epi32(t, k.even.m), odd = _mm512_mul_epi32(odd_lanes(t), k.odd.m);
-    if (recipe.form == SB_FORM_WIDE)
-        return words_of(finish_wide(even, k.even), finish_wide(odd, k.odd), 0);
+    if (recipe.form == SB_FORM_WIDE) {
+        const __m512i y_even = finish_wide(even, k.even), y_odd = finish_wide(odd, k.odd);
+        return recipe.bytes == 4 ? saturate_to_32(y_even, y_odd) : saturate_roughly(y_even, y_odd);
+    }
     const vector high = recipe.form == SB_FORM_HALF_UP
                             ? add_lanes(words_of(even, odd, 1), k.half)
                             : words_of(add_rounding(even, k.even), add_rounding(odd, k.odd), 1);

@@ -13,10 +13,9 @@
 #include "kernels/registry.h"
 #include "kernels/walk.h"
 
-SB_INLINE constants derive_for(const sb_requant_plan *plan, size_t channel, sb_recipe recipe) {
-    return derive(splat(sb_word_or(plan->multipliers, channel, plan->multiplier)),
-                  splat(sb_word_or(plan->shifts, channel, plan->shift)),
-                  splat(sb_word_or(plan->posts, channel, plan->post)), recipe);
+SB_INLINE constants derive_uniform(int32_t m, int32_t s, int32_t post, sb_recipe recipe) {
+    recipe.uniform = true;
+    return derive(splat(m), splat(s), splat(post), recipe);
 }
 
 typedef struct {
@@ -24,7 +23,17 @@ typedef struct {
     uint8_t *dst;
     int32_t bias;
     const int32_t *column_bias;
+    bool prefetch;
 } row_job;
+
+/* With this much work per cache line, the hardware prefetcher alone does not keep up with an input beyond L2.
+ */
+enum { PREFETCH_FROM_ELEMENTS = 1 << 18, PREFETCH_AHEAD_BYTES = 4096 };
+
+SB_INLINE void prefetch_four_vectors(const int32_t *src) {
+    for (size_t byte = 0; byte < 4 * lanes() * sizeof *src; byte += SB_CACHE_LINE)
+        __builtin_prefetch((const void *)((uintptr_t)src + PREFETCH_AHEAD_BYTES + byte));
+}
 
 SB_INLINE vector along_row(row_job row, size_t i, size_t count) {
     const vector t = add_lanes(load_lanes(row.src + i, count), splat(row.bias));
@@ -46,6 +55,8 @@ SB_INLINE void run_singly(row_job row, size_t i, size_t end, constants k, sb_rec
 SB_INLINE void run_row(row_job row, size_t i, size_t end, sb_store store, constants k, sb_recipe recipe) {
     const size_t n = lanes();
     for (; end - i >= 4 * n; i += 4 * n) {
+        if (row.prefetch)
+            prefetch_four_vectors(row.src + i);
         const vector a = along_row(row, i, n), b = along_row(row, i + n, n);
         const vector c = along_row(row, i + 2 * n, n), d = along_row(row, i + 3 * n, n);
         store_run(row.dst + i * recipe.bytes, compute(a, k, recipe), compute(b, k, recipe),
@@ -54,16 +65,22 @@ SB_INLINE void run_row(row_job row, size_t i, size_t end, sb_store store, consta
     run_singly(row, i, end, k, recipe);
 }
 
+enum { ALIGN_FROM_VECTORS = 32 };
+
+/* A narrow output has far fewer stores than loads, so unless it streams, the loads get aligned. */
+SB_INLINE size_t elements_to_align(const void *src, const void *dst, sb_store store, sb_recipe recipe) {
+    return store == SB_STORE_STREAMING || recipe.bytes == 4
+               ? sb_elements_to_align(dst, recipe.bytes, 4 * lanes())
+               : sb_elements_to_align(src, sizeof(int32_t), lanes());
+}
+
 SB_INLINE void run_flat(const void *src, void *dst, size_t n, const sb_requant_plan *plan, sb_store store,
                         sb_recipe recipe) {
-    const row_job row = {(const int32_t *)src, (uint8_t *)dst, 0, NULL};
-    const constants k = derive(splat(plan->multiplier), splat(plan->shift), splat(plan->post), recipe);
+    const row_job row = {(const int32_t *)src, (uint8_t *)dst, 0, NULL, n >= PREFETCH_FROM_ELEMENTS};
+    const constants k = derive_uniform(plan->multiplier, plan->shift, plan->post, recipe);
     size_t head = 0;
-    if (n >= 2 * SB_ALIGN_FROM_VECTORS * lanes()) {
-        /* A narrow output has far fewer stores than loads, so unless it streams, the loads get aligned. */
-        head = store == SB_STORE_STREAMING || recipe.bytes == 4
-                   ? sb_elements_to_align(dst, recipe.bytes, 4 * lanes())
-                   : sb_elements_to_align(src, sizeof *row.src, lanes());
+    if (n >= ALIGN_FROM_VECTORS * lanes()) {
+        head = elements_to_align(src, dst, store, recipe);
         run_singly(row, 0, head, k, recipe);
     } else {
         store = SB_STORE_CACHED;
@@ -74,9 +91,14 @@ SB_INLINE void run_flat(const void *src, void *dst, size_t n, const sb_requant_p
 SB_INLINE void run_rows(sb_tile tile, sb_requant_plan plan, sb_recipe recipe) {
     for (size_t r = 0; r < tile.rows; r++) {
         const row_job row = {sb_src_row(&tile, r), sb_dst_row(&tile, r), sb_word_or(tile.row_bias, r, 0),
-                             tile.column_bias};
-        run_row(row, 0, tile.cols, SB_STORE_CACHED, derive_for(&plan, tile.first_channel + r, recipe),
-                recipe);
+                             tile.column_bias,
+                             tile.rows * tile.cols >= PREFETCH_FROM_ELEMENTS &&
+                                 tile.src_stride_bytes == tile.cols * sizeof *tile.src};
+        const size_t channel = tile.first_channel + r;
+        const constants k = derive_uniform(sb_word_or(plan.multipliers, channel, plan.multiplier),
+                                           sb_word_or(plan.shifts, channel, plan.shift),
+                                           sb_word_or(plan.posts, channel, plan.post), recipe);
+        run_row(row, 0, tile.cols, SB_STORE_CACHED, k, recipe);
     }
 }
 
@@ -91,19 +113,20 @@ SB_INLINE vector down_column(const sb_tile *band, size_t r, size_t col, size_t c
 
 /* `count` columns of a band, whose row_bias is not null. Four rows at a time share the work of narrowing. */
 SB_INLINE void run_strip(const sb_tile *band, const sb_requant_plan *plan, size_t col, size_t count,
-                         bool whole, sb_recipe recipe) {
+                         bool in_fours, sb_recipe recipe) {
     const size_t channel = band->first_channel + col;
     const constants k = derive(load_or(plan->multipliers, channel, count, plan->multiplier),
                                load_or(plan->shifts, channel, count, plan->shift),
                                load_or(plan->posts, channel, count, plan->post), recipe);
     const vector bias = load_or(band->column_bias, col, count, 0);
     size_t r = 0;
-    for (; whole && band->rows - r >= 4; r += 4) {
+    for (; in_fours && band->rows - r >= 4; r += 4) {
         const vector a = compute(down_column(band, r, col, count, bias), k, recipe);
         const vector b = compute(down_column(band, r + 1, col, count, bias), k, recipe);
         const vector c = compute(down_column(band, r + 2, col, count, bias), k, recipe);
         const vector d = compute(down_column(band, r + 3, col, count, bias), k, recipe);
-        store_rows(sb_dst_row(band, r) + col * recipe.bytes, band->dst_stride_bytes, a, b, c, d, recipe);
+        store_rows(sb_dst_row(band, r) + col * recipe.bytes, band->dst_stride_bytes, a, b, c, d, count,
+                   recipe);
     }
     SB_UNROLL(1)
     for (; r < band->rows; r++)
@@ -129,7 +152,7 @@ SB_INLINE void run_columns(sb_tile tile, sb_requant_plan plan, sb_recipe recipe)
         for (; tile.cols - col >= lanes(); col += lanes())
             run_strip(&band, &plan, col, lanes(), true, recipe);
         if (col < tile.cols)
-            run_strip(&band, &plan, col, tile.cols - col, false, recipe);
+            run_strip(&band, &plan, col, tile.cols - col, HAS_MASKED_STORES, recipe);
     }
 }
 

@@ -116,3 +116,37 @@ Test(affine, refusals_name_the_cause_and_write_nothing) {
     assert_status(sb_requant_float_2d(&tile, NULL), SB_NULL_POINTER);
     cr_assert(is_poisoned(dst, sizeof dst));
 }
+
+/* Alone among easy values, so that nothing else makes the kernel divide. */
+Test(affine, quantize_is_exact_on_either_side_of_a_tie) {
+    enum { N = 512 };
+    rng r = {5};
+    for (int trial = 0; trial < 3000; trial++) {
+        const float scale = sb_float_of((uint32_t)((3 << 23) + random_below(&r, 240 << 23)));
+        const float tie = ((float)random_below(&r, 250) - 124.5f) * scale;
+        const size_t at = random_below(&r, N);
+        float src[N] = {0};
+        src[at] = sb_float_of(sb_bits_of(tie) + (uint32_t)random_below(&r, 17) - 8);
+        const int expected = (int)rintf(src[at] / scale);
+        FOR_EACH_HOST (host) {
+            int8_t dst[N];
+            if (sb_quantize_linear_i8(src, dst, N, (sb_affine){scale, 0}) != SB_OK || dst[at] != expected)
+                cr_assert_fail("%08X / %08X on %s", sb_bits_of(src[at]), sb_bits_of(scale), host.name);
+        }
+    }
+}
+
+Test(affine, quantize_saturates_a_lone_value_of_any_magnitude) {
+    enum { N = 512 };
+    FOR_EACH_HOST (host) {
+        for (uint32_t bits = 0x43800000; bits <= SB_F32_INFINITY; bits += 1 << 21) {
+            float src[N] = {0};
+            int8_t dst[N];
+            src[100] = sb_float_of(bits);
+            src[400] = sb_float_of(bits | 0x80000000);
+            if (sb_quantize_linear_i8(src, dst, N, (sb_affine){0.3f, 3}) != SB_OK || dst[100] != 127 ||
+                dst[400] != -128)
+                cr_assert_fail("%08X on %s", bits, host.name);
+        }
+    }
+}

@@ -72,10 +72,10 @@ static uint32_t near_a_tie(rng *r, float scale) {
     return sb_bits_of(tie) + (uint32_t)random_signed(r, random_below(r, 2) ? 2 : 4);
 }
 
-/* One hard value may send its whole vector down a slower path and so hide a fault of the faster one. Some
+/* One hard value may send its neighbours down a slower path and so hide a fault of the faster one. Some
  * cases therefore have few. */
 static void fill_values(rng *r, float *values, size_t n, float scale) {
-    const size_t one_hard_in = random_below(r, 2) ? 1 : 24;
+    const size_t one_hard_in = random_below(r, 2) ? 1 : 100;
     for (size_t i = 0; i < n; i++) {
         if (random_below(r, one_hard_in) == 0)
             values[i] = sb_float_of(random_below(r, 4) ? near_a_tie(r, scale) : edgy_f32(r));

@@ -6,7 +6,7 @@
 #include "kernels/requant/recipe.h"
 
 typedef __m256i vector;
-enum { UINT8_OFFSET = 128 };
+enum { UINT8_OFFSET = 128, HAS_MASKED_STORES = false };
 
 SB_INLINE size_t lanes(void) {
     return 8;
@@ -60,7 +60,8 @@ SB_INLINE void store_halves(uint8_t *low, uint8_t *high, __m128i y) {
 
 /* Four whole vectors, each `stride_bytes` after the one before. */
 SB_INLINE void store_rows(uint8_t *dst, size_t stride_bytes, vector a, vector b, vector c, vector d,
-                          sb_recipe recipe) {
+                          size_t count, sb_recipe recipe) {
+    (void)count;
     uint8_t *const second = dst + stride_bytes, *const third = dst + 2 * stride_bytes;
     uint8_t *const fourth = dst + 3 * stride_bytes;
     if (recipe.bytes == 4) {

@@ -6,7 +6,7 @@
 #include "kernels/requant/recipe.h"
 
 typedef __m512i vector;
-enum { UINT8_OFFSET = 128 };
+enum { UINT8_OFFSET = 128, HAS_MASKED_STORES = true };
 
 SB_INLINE size_t lanes(void) {
     return 16;
@@ -60,26 +60,27 @@ SB_INLINE void store_one(uint8_t *dst, vector y, size_t count, sb_recipe recipe)
         _mm_mask_storeu_epi8(dst, mask, _mm512_cvtepi32_epi8(y));
 }
 
-/* Four whole vectors, each `stride_bytes` after the one before. */
+/* The first `count` lanes of four vectors, each `stride_bytes` after the one before. */
 SB_INLINE void store_rows(uint8_t *dst, size_t stride_bytes, vector a, vector b, vector c, vector d,
-                          sb_recipe recipe) {
+                          size_t count, sb_recipe recipe) {
+    const size_t bytes = count * recipe.bytes;
     if (recipe.bytes == 4) {
-        _mm512_storeu_si512(dst, clamp_lanes(a, recipe));
-        _mm512_storeu_si512(dst + stride_bytes, clamp_lanes(b, recipe));
-        _mm512_storeu_si512(dst + 2 * stride_bytes, clamp_lanes(c, recipe));
-        _mm512_storeu_si512(dst + 3 * stride_bytes, clamp_lanes(d, recipe));
+        sb_store512(dst, clamp_lanes(a, recipe), bytes, SB_STORE_CACHED);
+        sb_store512(dst + stride_bytes, clamp_lanes(b, recipe), bytes, SB_STORE_CACHED);
+        sb_store512(dst + 2 * stride_bytes, clamp_lanes(c, recipe), bytes, SB_STORE_CACHED);
+        sb_store512(dst + 3 * stride_bytes, clamp_lanes(d, recipe), bytes, SB_STORE_CACHED);
     } else if (recipe.bytes == 2) {
         const __m512i ab = narrow_to_16(a, b, recipe), cd = narrow_to_16(c, d, recipe);
-        _mm256_storeu_si256((__m256i *)dst, _mm512_castsi512_si256(ab));
-        _mm256_storeu_si256((__m256i *)(dst + stride_bytes), _mm512_extracti64x4_epi64(ab, 1));
-        _mm256_storeu_si256((__m256i *)(dst + 2 * stride_bytes), _mm512_castsi512_si256(cd));
-        _mm256_storeu_si256((__m256i *)(dst + 3 * stride_bytes), _mm512_extracti64x4_epi64(cd, 1));
+        sb_store256(dst, _mm512_castsi512_si256(ab), bytes, SB_STORE_CACHED);
+        sb_store256(dst + stride_bytes, _mm512_extracti64x4_epi64(ab, 1), bytes, SB_STORE_CACHED);
+        sb_store256(dst + 2 * stride_bytes, _mm512_castsi512_si256(cd), bytes, SB_STORE_CACHED);
+        sb_store256(dst + 3 * stride_bytes, _mm512_extracti64x4_epi64(cd, 1), bytes, SB_STORE_CACHED);
     } else {
         const __m512i y = narrow_to_8(a, b, c, d, recipe);
-        _mm_storeu_si128((__m128i *)dst, _mm512_castsi512_si128(y));
-        _mm_storeu_si128((__m128i *)(dst + stride_bytes), _mm512_extracti32x4_epi32(y, 1));
-        _mm_storeu_si128((__m128i *)(dst + 2 * stride_bytes), _mm512_extracti32x4_epi32(y, 2));
-        _mm_storeu_si128((__m128i *)(dst + 3 * stride_bytes), _mm512_extracti32x4_epi32(y, 3));
+        sb_store128(dst, _mm512_castsi512_si128(y), bytes, SB_STORE_CACHED);
+        sb_store128(dst + stride_bytes, _mm512_extracti32x4_epi32(y, 1), bytes, SB_STORE_CACHED);
+        sb_store128(dst + 2 * stride_bytes, _mm512_extracti32x4_epi32(y, 2), bytes, SB_STORE_CACHED);
+        sb_store128(dst + 3 * stride_bytes, _mm512_extracti32x4_epi32(y, 3), bytes, SB_STORE_CACHED);
     }
 }
 

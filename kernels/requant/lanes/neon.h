@@ -6,7 +6,7 @@
 #include "kernels/requant/recipe.h"
 
 typedef int32x4_t vector;
-enum { UINT8_OFFSET = 128 };
+enum { UINT8_OFFSET = 128, HAS_MASKED_STORES = false };
 
 SB_INLINE size_t lanes(void) {
     return 4;
@@ -59,7 +59,8 @@ SB_INLINE void store_word(uint8_t *dst, uint32_t word) {
 
 /* Four whole vectors, each `stride_bytes` after the one before. */
 SB_INLINE void store_rows(uint8_t *dst, size_t stride_bytes, vector a, vector b, vector c, vector d,
-                          sb_recipe recipe) {
+                          size_t count, sb_recipe recipe) {
+    (void)count;
     uint8_t *const second = dst + stride_bytes, *const third = dst + 2 * stride_bytes;
     uint8_t *const fourth = dst + 3 * stride_bytes;
     if (recipe.bytes == 4) {
@@ -87,7 +88,7 @@ SB_INLINE void store_run(uint8_t *dst, vector a, vector b, vector c, vector d, s
                          sb_recipe recipe) {
     (void)store;
     if (recipe.bytes == 4)
-        store_rows(dst, 16, a, b, c, d, recipe);
+        store_rows(dst, 16, a, b, c, d, lanes(), recipe);
     else if (recipe.bytes == 2)
         sb_store256(dst, narrow_to_16(a, b, recipe), narrow_to_16(c, d, recipe), 32);
     else

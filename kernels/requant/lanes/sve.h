@@ -7,7 +7,7 @@
 #include "kernels/requant/recipe.h"
 
 typedef svint32_t vector;
-enum { UINT8_OFFSET = 0 };
+enum { UINT8_OFFSET = 0, HAS_MASKED_STORES = true };
 
 SB_INLINE size_t lanes(void) {
     return svcntw();
@@ -39,20 +39,20 @@ SB_INLINE void store_one(uint8_t *dst, vector y, size_t count, sb_recipe recipe)
         svst1b_s32(sb_first_b32(count), (int8_t *)dst, clamp_lanes(y, recipe));
 }
 
-/* Four whole vectors, each `stride_bytes` after the one before. */
+/* The first `count` lanes of four vectors, each `stride_bytes` after the one before. */
 SB_INLINE void store_rows(uint8_t *dst, size_t stride_bytes, vector a, vector b, vector c, vector d,
-                          sb_recipe recipe) {
-    store_one(dst, a, lanes(), recipe);
-    store_one(dst + stride_bytes, b, lanes(), recipe);
-    store_one(dst + 2 * stride_bytes, c, lanes(), recipe);
-    store_one(dst + 3 * stride_bytes, d, lanes(), recipe);
+                          size_t count, sb_recipe recipe) {
+    store_one(dst, a, count, recipe);
+    store_one(dst + stride_bytes, b, count, recipe);
+    store_one(dst + 2 * stride_bytes, c, count, recipe);
+    store_one(dst + 3 * stride_bytes, d, count, recipe);
 }
 
 /* Four whole vectors, one after the other. A truncating store has no streaming form. */
 SB_INLINE void store_run(uint8_t *dst, vector a, vector b, vector c, vector d, sb_store store,
                          sb_recipe recipe) {
     (void)store;
-    store_rows(dst, lanes() * recipe.bytes, a, b, c, d, recipe);
+    store_rows(dst, lanes() * recipe.bytes, a, b, c, d, lanes(), recipe);
 }
 
 #endif
