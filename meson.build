@@ -47,7 +47,7 @@ public_include = include_directories('include')
 private_include = [public_include, include_directories('.')]
 
 libcpuid = dependency('libcpuid', required: get_option('libcpuid').require(host_machine.cpu_family() == 'x86_64'))
-sleef = dependency('sleef', required: get_option('sleef'))
+sleef = dependency('sleef', required: get_option('sleef'), include_type: 'system')
 config.set10('SB_HAVE_LIBCPUID', libcpuid.found())
 config.set10('SB_HAVE_SLEEF', sleef.found())
 library_deps = [cc.find_library('m', required: false), libcpuid, sleef]
