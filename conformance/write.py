@@ -33,7 +33,7 @@ def _write_product(folder: Path, weight_parts: list[Array], limb_parts: list[Arr
     """Each operand is a sum of parts that bf16 holds exactly. The device gets the sum, rounded to bf16."""
     folder.mkdir(exist_ok=True)
     for name, parts in ("w", weight_parts), ("a", limb_parts):
-        library.to_bf16(np.sum(parts, axis=0, dtype=np.float32)).tofile(folder / f"{name}_bf16.bin")
+        library.to_bf16(np.array(parts, np.float32).sum(axis=0)).tofile(folder / f"{name}_bf16.bin")
     # A coefficient has four terms of at most 511 * 511, so these sums are exact in f32.
     partial = [library.limb8_matmul(weights, limbs) for weights in weight_parts for limbs in limb_parts]
     np.sum(partial, axis=0).tofile(folder / "c.bin")
