@@ -3,8 +3,8 @@
 #define SB_KERNELS_LIMB_LOOPS_H
 
 #include "kernels/limb/element.h"
+#include "kernels/planes.h"
 #include "kernels/registry.h"
-#include "kernels/walk.h"
 
 /* The value of each is the size of an element. */
 typedef enum { LIMB_F16 = 2, LIMB_I32 = 4 } limb_type;
@@ -12,12 +12,14 @@ typedef enum { LIMB_F16 = 2, LIMB_I32 = 4 } limb_type;
 typedef struct {
     const uint8_t *x, *y;
     uint8_t *z;
+    limb_type type;
 } mulsum_job;
 
 typedef struct {
     const uint8_t *z;
     int64_t *products;
     sb_limb_faults *faults;
+    limb_type type;
 } recombine_job;
 
 /* Writes one pair's 120 elements of x and of y. */
@@ -33,19 +35,35 @@ SB_INLINE void expand_pairs(const int32_t *pairs, uint8_t *x, uint8_t *y, size_t
         expand_pair(pairs[2 * p], pairs[2 * p + 1], x + p * pair_bytes, y + p * pair_bytes, type);
 }
 
+/* These steps are long, so they take the walk that does not unroll and that ends with a whole step. */
+SB_INLINE void mulsum_step(const void *job, unsigned wanted, size_t i, size_t count, sb_store store) {
+    (void)wanted;
+    if (((const mulsum_job *)job)->type == LIMB_F16)
+        mulsum_f16_step(job, i, count, store);
+    else
+        mulsum_i32_step(job, i, count, store);
+}
+
+SB_INLINE void recombine_step(const void *job, unsigned wanted, size_t i, size_t count, sb_store store) {
+    (void)wanted;
+    if (((const recombine_job *)job)->type == LIMB_F16)
+        recombine_f16_step(job, i, count, store);
+    else
+        recombine_i32_step(job, i, count, store);
+}
+
 SB_INLINE void run_mulsum(const void *x, const void *y, void *z, size_t n_sums, sb_store store,
                           limb_type type) {
-    const mulsum_job job = {(const uint8_t *)x, (const uint8_t *)y, (uint8_t *)z};
-    sb_walk(type == LIMB_F16 ? mulsum_f16_step : mulsum_i32_step, &job, z, type, sums_per_step(), n_sums,
-            store);
+    const mulsum_job job = {(const uint8_t *)x, (const uint8_t *)y, (uint8_t *)z, type};
+    sb_walk_planes(mulsum_step, &job, &z, 1, type, sums_per_step(), n_sums, store);
 }
 
 SB_INLINE sb_status run_recombine(const void *z, int64_t *products, size_t n_pairs, sb_store store,
                                   limb_type type) {
     sb_limb_faults faults = {false, false};
-    const recombine_job job = {(const uint8_t *)z, products, &faults};
-    sb_walk(type == LIMB_F16 ? recombine_f16_step : recombine_i32_step, &job, products, sizeof *products,
-            pairs_per_step(), n_pairs, store);
+    const recombine_job job = {(const uint8_t *)z, products, &faults, type};
+    void *const planes[] = {products};
+    sb_walk_planes(recombine_step, &job, planes, 1, sizeof *products, pairs_per_step(), n_pairs, store);
     return sb_limb_status(faults);
 }
 
@@ -54,12 +72,12 @@ SB_INLINE size_t item_offset(size_t i, size_t k, size_t count, size_t item_bytes
     return (i + sb_min_size(k, count - 1)) * item_bytes;
 }
 
-/* Asks for the lines that a later step will read. The compiler orders a step's many loads as it likes, which
- * can hide the stream from the hardware. */
+/* Asks for the lines that a later step will read. A step strides too far for the hardware to follow it well.
+ */
 SB_INLINE void prefetch_step(const uint8_t *src, size_t bytes) {
     SB_UNROLL(8)
     for (size_t at = 0; at < bytes; at += SB_CACHE_LINE)
-        sb_prefetch(src, 1024 + at);
+        sb_prefetch(src, 2048 + at);
 }
 
 /* Defines a tier's variants other than expansion. */
