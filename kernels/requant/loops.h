@@ -106,6 +106,13 @@ SB_INLINE vector load_or(const void *words, size_t i, size_t count, int32_t othe
     return words ? load_lanes((const int32_t *)words + i, count) : splat(otherwise);
 }
 
+SB_INLINE constants derive_columns(const sb_requant_plan *plan, size_t channel, size_t count,
+                                   sb_recipe recipe) {
+    return derive(load_or(plan->multipliers, channel, count, plan->multiplier),
+                  load_or(plan->shifts, channel, count, plan->shift),
+                  load_or(plan->posts, channel, count, plan->post), recipe);
+}
+
 SB_INLINE vector down_column(const sb_tile *band, size_t r, size_t col, size_t count, vector column_bias) {
     const vector t = add_lanes(load_lanes(sb_src_row(band, r) + col, count), column_bias);
     return add_lanes(t, splat(sb_word_at(band->row_bias, r)));
@@ -114,10 +121,7 @@ SB_INLINE vector down_column(const sb_tile *band, size_t r, size_t col, size_t c
 /* `count` columns of a band, whose row_bias is not null. Four rows at a time share the work of narrowing. */
 SB_INLINE void run_strip(const sb_tile *band, const sb_requant_plan *plan, size_t col, size_t count,
                          bool in_fours, sb_recipe recipe) {
-    const size_t channel = band->first_channel + col;
-    const constants k = derive(load_or(plan->multipliers, channel, count, plan->multiplier),
-                               load_or(plan->shifts, channel, count, plan->shift),
-                               load_or(plan->posts, channel, count, plan->post), recipe);
+    const constants k = derive_columns(plan, band->first_channel + col, count, recipe);
     const vector bias = load_or(band->column_bias, col, count, 0);
     size_t r = 0;
     for (; in_fours && band->rows - r >= 4; r += 4) {
@@ -137,7 +141,7 @@ SB_INLINE void run_strip(const sb_tile *band, const sb_requant_plan *plan, size_
 /* A band is as tall as L1 allows even when the stride is a power of two and the rows compete for sets. */
 enum { MIN_BAND_ROWS = 8, MAX_BAND_ROWS = 64, BAND_BYTES = 16 << 10 };
 
-SB_INLINE void run_columns(sb_tile tile, sb_requant_plan plan, sb_recipe recipe) {
+SB_INLINE void run_columns(sb_tile tile, sb_requant_plan plan, size_t first_col, sb_recipe recipe) {
     static const int32_t no_bias[MAX_BAND_ROWS] = {0};
     size_t band_rows = MAX_BAND_ROWS;
     while (band_rows > MIN_BAND_ROWS && tile.src_stride_bytes > BAND_BYTES / band_rows)
@@ -148,7 +152,7 @@ SB_INLINE void run_columns(sb_tile tile, sb_requant_plan plan, sb_recipe recipe)
         band.dst = sb_dst_row(&tile, r);
         band.rows = sb_min_size(band_rows, tile.rows - r);
         band.row_bias = tile.row_bias ? tile.row_bias + r : no_bias;
-        size_t col = 0;
+        size_t col = first_col;
         for (; tile.cols - col >= lanes(); col += lanes())
             run_strip(&band, &plan, col, lanes(), true, recipe);
         if (col < tile.cols)
@@ -156,11 +160,35 @@ SB_INLINE void run_columns(sb_tile tile, sb_requant_plan plan, sb_recipe recipe)
     }
 }
 
+SB_INLINE vector with_own_constants(row_job row, size_t col, const sb_requant_plan *plan,
+                                    size_t first_channel, sb_recipe recipe) {
+    return compute(along_row(row, col, lanes()), derive_columns(plan, first_channel + col, lanes(), recipe),
+                   recipe);
+}
+
+/* A matrix-vector product has no rows to share constants or narrowing between, so it goes along its one row.
+ * Returns the columns done. */
+SB_INLINE size_t run_only_row(sb_tile tile, sb_requant_plan plan, sb_recipe recipe) {
+    const row_job row = {tile.src, (uint8_t *)tile.dst, sb_word_or(tile.row_bias, 0, 0), tile.column_bias,
+                         false};
+    const size_t n = lanes();
+    size_t col = 0;
+    for (; tile.cols - col >= 4 * n; col += 4 * n) {
+        const vector a = with_own_constants(row, col, &plan, tile.first_channel, recipe);
+        const vector b = with_own_constants(row, col + n, &plan, tile.first_channel, recipe);
+        const vector c = with_own_constants(row, col + 2 * n, &plan, tile.first_channel, recipe);
+        const vector d = with_own_constants(row, col + 3 * n, &plan, tile.first_channel, recipe);
+        store_run(row.dst + col * recipe.bytes, a, b, c, d, SB_STORE_CACHED, recipe);
+    }
+    return col;
+}
+
 /* Per-tensor parameters suit either order, and short rows are better taken four at a time. */
 SB_INLINE void run_tile(const sb_tile *tile, const sb_requant_plan *plan, sb_recipe recipe) {
-    if (plan->axis == SB_PER_COLUMN ||
-        (plan->axis == SB_PER_TENSOR && tile->rows >= 4 && tile->cols < SB_ALIGN_FROM_VECTORS * lanes()))
-        run_columns(*tile, *plan, recipe);
+    const bool short_rows = tile->rows >= 4 && tile->cols < SB_ALIGN_FROM_VECTORS * lanes();
+    if (plan->axis == SB_PER_COLUMN || (plan->axis == SB_PER_TENSOR && short_rows))
+        run_columns(*tile, *plan,
+                    tile->rows == 1 && recipe.bytes == 1 ? run_only_row(*tile, *plan, recipe) : 0, recipe);
     else
         run_rows(*tile, *plan, recipe);
 }

@@ -42,7 +42,8 @@ int main() {
     std::vector<int32_t> src(211), wide(src.size());
     std::vector<uint8_t> narrow(src.size());
     size_t cases = 0;
-    for (int shift = 0; shift <= 62; shift++) {
+    // gemmlowp shifts by at most 30 to the left and 31 to the right.
+    for (int shift = 1; shift <= 62; shift++) {
         for (int line = 0; line < 100; line++) {
             const sb_rescale rescale = {random_multiplier(line), random_signed(8),
                                         static_cast<uint32_t>(shift), SB_ROUND_GEMMLOWP};

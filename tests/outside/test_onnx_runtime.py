@@ -1,6 +1,6 @@
 """The float mode, QuantizeLinear and DequantizeLinear against ONNX Runtime, byte for byte.
 
-Usage: onnx_runtime.py LIBSAMEBITS. SAMEBITS_MAX_TIER picks the tier.
+Usage: test_onnx_runtime.py LIBSAMEBITS. SAMEBITS_MAX_TIER picks the tier.
 """
 
 import ctypes
