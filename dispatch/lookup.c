@@ -53,19 +53,18 @@
 
 typedef void (*any_fn)(void);
 
-/* Within an operation the entries rise in rank. `tier` is empty where the kernel has no such variant. */
+/* Within an operation the entries rise in rank. */
 static const struct {
     sb_type from, to;
     sb_panel_layout layout;
     sb_tier_set tier;
+    sb_tier_set (*usable)(sb_tier_set tiers);
     any_fn function;
 } pointers[] = {
 #define ENTRY(tier, shape, kernel, from, to, rows, zip, scales_last)                                         \
-    {SB_TYPE_##from,                                                                                         \
-     SB_TYPE_##to,                                                                                           \
-     {rows, zip, scales_last},                                                                               \
-     SB_TIER_BIT(SB_TIER_##tier) & SB_TIERS_OF_##kernel,                                                     \
-     (any_fn)NAME(tier, kernel, rows, scales_last)},
+    {SB_TYPE_##from,           SB_TYPE_##to,                                                                 \
+     {rows, zip, scales_last}, SB_TIER_BIT(SB_TIER_##tier),                                                  \
+     sb_##kernel##_usable,     (any_fn)NAME(tier, kernel, rows, scales_last)},
 #define SB_TIER(tier, ...) SB_IF_BUILT(tier, POINTERS(ENTRY, tier))
 #include "kernels/tiers.def"
 #undef SB_TIER
@@ -80,7 +79,7 @@ static sb_status find(sb_type from, sb_type to, sb_panel_layout layout, const ch
         if (pointers[i].from != from || pointers[i].to != to || (has.rows == 0) != (layout.rows == 0))
             continue;
         if (has.rows == layout.rows && has.zip == layout.zip && has.scales_last == layout.scales_last &&
-            (pointers[i].tier & tiers)) {
+            (pointers[i].tier & pointers[i].usable(tiers))) {
             *found = pointers[i].function;
             status = SB_OK;
         } else if (status != SB_OK) {

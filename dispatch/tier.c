@@ -29,6 +29,13 @@ sb_tier_set sb_tiers_supported_by(sb_features features) {
     return tiers;
 }
 
+sb_tier_set sb_marks_for(unsigned sve_bits) {
+    if (sve_bits == 0)
+        return 0;
+    return (sve_bits < 256 ? SB_SVE_UNDER_256 : 0) | (sve_bits < 512 ? SB_SVE_UNDER_512 : 0) |
+           (sve_bits < 1024 ? SB_SVE_UNDER_1024 : 0);
+}
+
 const char *sb_tier_name(sb_tier tier) {
     return tier_table[tier].name;
 }
@@ -57,6 +64,7 @@ sb_tier_set sb_choose_tiers(void) {
     sb_tier cap;
     if (cap_name && sb_tier_by_name(cap_name, &cap))
         tiers = sb_tiers_up_to(tiers, cap);
+    tiers |= sb_marks_for(sb_cpu_sve_bits());
     sb_force_tiers(tiers);
     return tiers;
 }
@@ -68,7 +76,7 @@ sb_status sb_tiers_named(const char *name, sb_tier_set *tiers) {
         return SB_UNKNOWN_TIER;
     if (!(allowed & SB_TIER_BIT(cap)))
         return SB_TIER_UNAVAILABLE;
-    *tiers = sb_tiers_up_to(allowed, cap);
+    *tiers = name ? sb_tiers_up_to(allowed, cap) : allowed;
     return SB_OK;
 }
 

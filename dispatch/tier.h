@@ -7,7 +7,7 @@
 
 #include <stdatomic.h>
 
-/* Zero until the first call. Threads that race there compute and store the same value. */
+/* Zero until the first call. Threads that race there compute and store the same tiers. */
 SB_HIDDEN _Atomic sb_tier_set sb_chosen_tiers;
 SB_HIDDEN __attribute__((cold)) sb_tier_set sb_choose_tiers(void);
 
@@ -16,7 +16,8 @@ static inline sb_tier_set sb_tiers_or_zero(void) {
     return atomic_load_explicit(&sb_chosen_tiers, memory_order_relaxed);
 }
 
-/* The tiers that are built, that the CPU supports, and that SAMEBITS_MAX_TIER allows. */
+/* The tiers that are built, that the CPU supports, and that SAMEBITS_MAX_TIER allows, with the marks for the
+ * vector length of the thread that made the first call. */
 static inline sb_tier_set sb_tiers(void) {
     const sb_tier_set tiers = sb_tiers_or_zero();
     return SB_UNLIKELY(tiers == 0) ? sb_choose_tiers() : tiers;
@@ -29,6 +30,9 @@ static inline void sb_force_tiers(sb_tier_set tiers) {
 
 /* Every tier that a CPU with these features could run, whether or not it is built. */
 SB_HIDDEN sb_tier_set sb_tiers_supported_by(sb_features features);
+
+/* The SB_SVE_UNDER_ marks of a vector length, which is 0 without SVE. */
+SB_HIDDEN sb_tier_set sb_marks_for(unsigned sve_bits);
 
 SB_HIDDEN const char *sb_tier_name(sb_tier tier);
 

@@ -1,7 +1,8 @@
 /* What registry.def expands to: a prototype for each variant, and for each kernel
  *
- *   SB_TIERS_OF_<name>     the set of tiers in which this build has a variant, and
- *   sb_<name>_for(tiers)   its best-ranked variant within a set of tiers.
+ *   SB_TIERS_OF_<name>        the set of tiers in which this build has a variant,
+ *   sb_<name>_usable(tiers)   those among which dispatch chooses, given a set of tiers, and
+ *   sb_<name>_for(tiers)      the best-ranked variant of those.
  *
  * There is no table, so a static link pulls in only the families that a program calls. */
 #ifndef SB_KERNELS_REGISTRY_H
@@ -42,13 +43,51 @@ typedef enum {
 typedef uint32_t sb_tier_set;
 #define SB_TIER_BIT(tier) ((sb_tier_set)1 << (tier))
 
+/* Above the tiers, a set has marks that say how short the CPU's SVE vectors are. */
+enum {
+    SB_ALL_TIERS = SB_TIER_BIT(SB_TIER_COUNT) - 1,
+    SB_SVE_TIERS = SB_TIER_BIT(SB_TIER_sve) | SB_TIER_BIT(SB_TIER_sve2),
+    SB_SVE_UNDER_256 = SB_TIER_BIT(SB_TIER_COUNT),
+    SB_SVE_UNDER_512 = SB_TIER_BIT(SB_TIER_COUNT + 1),
+    SB_SVE_UNDER_1024 = SB_TIER_BIT(SB_TIER_COUNT + 2),
+};
+
 static inline sb_tier sb_best_tier(sb_tier_set tiers) {
-    return (sb_tier)(31 - __builtin_clz(tiers));
+    return (sb_tier)(31 - __builtin_clz(tiers & SB_ALL_TIERS));
 }
 
-/* The members of `tiers` that rank no higher than `cap`. */
+/* The members of `tiers` that rank no higher than `cap`. It drops the marks, so that whoever names an SVE
+ * tier gets its variants at any vector length. */
 static inline sb_tier_set sb_tiers_up_to(sb_tier_set tiers, sb_tier cap) {
     return tiers & (2 * SB_TIER_BIT(cap) - 1);
+}
+
+/* A kernel's `variants` within `tiers`. Its SVE variants give way if the set has the kernel's `mark`, and
+ * also the tier of its best NEON variant, which is the one that they lose to. Both are constants, so this is
+ * one test on Arm, and none where no SVE variant is built. */
+SB_INLINE sb_tier_set sb_usable_variants(sb_tier_set tiers, sb_tier_set variants, sb_tier_set mark) {
+    const sb_tier_set others = variants & ~(sb_tier_set)SB_SVE_TIERS;
+    const sb_tier_set outrun = mark | SB_TIER_BIT(sb_best_tier(others));
+    return tiers & (mark != 0 && (tiers & outrun) == outrun ? others : variants);
+}
+
+typedef enum {
+#define SB_KERNEL(name, ...) SB_KERNEL_##name,
+#include "kernels/registry.def"
+#undef SB_KERNEL
+} sb_kernel;
+
+SB_INLINE sb_tier_set sb_mark_of(sb_kernel kernel) {
+    switch (kernel) {
+#define SB_KERNEL(...)
+#define SB_SVE_FROM(name, bits)                                                                              \
+    case SB_KERNEL_##name:                                                                                   \
+        return SB_SVE_UNDER_##bits;
+#include "kernels/registry.def"
+#undef SB_KERNEL
+    default:
+        return 0;
+    }
 }
 
 /* SB_IF_BUILT(tier, code) is `code` if this build has the tier, and nothing otherwise. */
@@ -79,8 +118,11 @@ static inline sb_tier_set sb_tiers_up_to(sb_tier_set tiers, sb_tier cap) {
 #define SB_KERNEL(name, type, ...)                                                                           \
     SB_EACH(SB_DECLARE_VARIANT, name, type, __VA_ARGS__)                                                     \
     enum { SB_TIERS_OF_##name = 0 SB_EACH(SB_ADD_TIER, name, type, __VA_ARGS__) };                           \
+    static inline sb_tier_set sb_##name##_usable(sb_tier_set tiers) {                                        \
+        return sb_usable_variants(tiers, SB_TIERS_OF_##name, sb_mark_of(SB_KERNEL_##name));                  \
+    }                                                                                                        \
     static inline type *sb_##name##_for(sb_tier_set tiers) {                                                 \
-        const sb_tier_set usable = tiers & SB_TIERS_OF_##name;                                               \
+        const sb_tier_set usable = sb_##name##_usable(tiers);                                                \
         SB_EACH(SB_RETURN_IF_BEST, name, type, __VA_ARGS__)                                                  \
         return sb_##name##_scalar;                                                                           \
     }

@@ -69,7 +69,7 @@ static const char *take_item(const char *list, char item[ITEM_BYTES]) {
 
 sb_tier_set cli_tiers(const char *list) {
     if (strcmp(list, "all") == 0)
-        return sb_tiers();
+        return sb_tiers() & SB_ALL_TIERS;
     sb_tier_set tiers = 0;
     for (char name[ITEM_BYTES]; list;) {
         list = take_item(list, name);

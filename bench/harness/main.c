@@ -36,9 +36,9 @@ static const char sweep_sizes[] =
 static const struct {
     const char *name;
     void (*rows)(bench *b);
-    sb_tier_set tiers;
+    sb_tier_set (*usable)(sb_tier_set tiers);
 } kernels[] = {
-#define SB_KERNEL(name, ...) {#name, bench_##name, SB_TIERS_OF_##name},
+#define SB_KERNEL(name, ...) {#name, bench_##name, sb_##name##_usable},
 #include "kernels/registry.def"
 #undef SB_KERNEL
 };
@@ -160,7 +160,7 @@ int main(int argc, char **argv) {
         if (!cli_matches(b.options.kernels, kernels[k].name))
             continue;
         b.kernel = kernels[k].name;
-        b.kernel_tiers = kernels[k].tiers;
+        b.kernel_tiers = kernels[k].usable(bench_tiers_up_to(&b, sb_tiers(), sb_best_tier(sb_tiers())));
         kernels[k].rows(&b);
     }
     release_allocations(&b);

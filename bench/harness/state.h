@@ -60,6 +60,12 @@ typedef struct {
     size_t count, rounds;
 } measurement;
 
+/* What to force for a contender. Without --tier the marks stay, so that each kernel runs what a caller gets.
+ */
+static inline sb_tier_set bench_tiers_up_to(const bench *b, sb_tier_set allowed, sb_tier cap) {
+    return sb_tiers_up_to(allowed, cap) | (b->options.tiers ? 0 : allowed & ~(sb_tier_set)SB_ALL_TIERS);
+}
+
 /* cases.c */
 void release_allocations(bench *b);
 

@@ -15,6 +15,7 @@ static const double row_seconds = 0.25;
 static const double warm_up_below_seconds = 5e-3;
 
 typedef struct {
+    const bench *b;
     measurement *m;
     sb_tier_set allowed;
     size_t streaming_threshold;
@@ -81,7 +82,7 @@ static void add_contenders(const bench *b, session *s) {
 }
 
 static void switch_to(const session *s, const contender *c) {
-    sb_force_tiers(sb_tiers_up_to(s->allowed, c->tier));
+    sb_force_tiers(bench_tiers_up_to(s->b, s->allowed, c->tier));
     sb_force_streaming_threshold(c->streaming_threshold);
     if (s->m->row->prepare)
         s->m->row->prepare(s->m->row->args);
@@ -132,7 +133,7 @@ static double verify_and_calibrate(bench *b, session *s) {
 
 void bench_run(bench *b, const bench_row *row) {
     measurement m = {.row = row};
-    session s = {.m = &m, .allowed = sb_tiers(), .streaming_threshold = sb_streaming_threshold()};
+    session s = {.b = b, .m = &m, .allowed = sb_tiers(), .streaming_threshold = sb_streaming_threshold()};
     add_contenders(b, &s);
 
     const size_t affordable = (size_t)(row_seconds / verify_and_calibrate(b, &s));

@@ -1,8 +1,8 @@
 /* Function pointers for hot loops. Include <samebits.h>.
  *
  * A pointer is bound to one variant, checks no argument, and keeps the rest of the contract. `tier` is a
- * tier's name, or null for the best. A kernel that has no variant in the named tier gives its best one below
- * it. */
+ * tier's name, or null for the variant that the checked call takes. A kernel that has no variant in the named
+ * tier gives its best one below it. */
 #ifndef SAMEBITS_LOOKUP_H
 #define SAMEBITS_LOOKUP_H
 

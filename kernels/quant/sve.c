@@ -1,13 +1,19 @@
 /* A block is 32 values whatever the vector length, so a step takes the first `lanes` of a vector: 16 from 512
- * bits up, and otherwise 8. Only permutes that do not depend on the length are used. At 128 bits NEON has the
- * same width, and pairwise maxima and paired loads besides, so its variants run instead. */
+ * bits up, 8 from 256, and otherwise 4. Only permutes that do not depend on the length are used. */
 #include "kernels/isa/sve.h"
 
 enum { SCALE_BLOCKS = 8, ENCODE_BLOCKS = 2, ALIGN_LANES = 1 };
 #include "kernels/quant/loops.h"
 
+#define WITH_LANES(function, ...)                                                                            \
+    (svcntw() >= 16  ? function(__VA_ARGS__, 16)                                                             \
+     : svcntw() >= 8 ? function(__VA_ARGS__, 8)                                                              \
+                     : function(__VA_ARGS__, 4))
+
 SB_INLINE svbool_t first_lanes(size_t lanes) {
-    return lanes == 16 ? svptrue_pat_b32(SV_VL16) : svptrue_pat_b32(SV_VL8);
+    return lanes == 16  ? svptrue_pat_b32(SV_VL16)
+           : lanes == 8 ? svptrue_pat_b32(SV_VL8)
+                        : svptrue_pat_b32(SV_VL4);
 }
 
 SB_INLINE svuint32_t greater(svuint32_t a, svuint32_t b, comparison how) {
@@ -23,10 +29,11 @@ SB_INLINE svuint32_t load_bits(const float *src, size_t lanes, comparison how) {
 }
 
 SB_INLINE svuint32_t fold_block(const float *src, size_t lanes, comparison how) {
-    const svuint32_t first = greater(load_bits(src, lanes, how), load_bits(src + 16, lanes, how), how);
-    if (lanes == 16)
-        return first;
-    return greater(first, greater(load_bits(src + 8, lanes, how), load_bits(src + 24, lanes, how), how), how);
+    svuint32_t maxima = load_bits(src, lanes, how);
+    SB_UNROLL(8)
+    for (size_t j = lanes; j < SB_BLOCK_LENGTH; j += lanes)
+        maxima = greater(maxima, load_bits(src + j, lanes, how), how);
+    return maxima;
 }
 
 /* Even lanes belong to the first block and odd lanes to the second. */
@@ -44,7 +51,7 @@ SB_INLINE svuint32_t fold_four_blocks(const float *src, size_t count, size_t lan
         greater(svreinterpret_u32_u64(svtrn1_u64(a, b)), svreinterpret_u32_u64(svtrn2_u64(a, b)), how);
     if (lanes == 16)
         maxima = greater(maxima, svext_u32(maxima, maxima, 8), how);
-    return greater(maxima, svext_u32(maxima, maxima, 4), how);
+    return lanes >= 8 ? greater(maxima, svext_u32(maxima, maxima, 4), how) : maxima;
 }
 
 SB_INLINE svuint32_t block_maxima(const float *src, size_t count, size_t lanes, comparison how) {
@@ -83,8 +90,10 @@ SB_INLINE bool find_scales_with(const float *src, size_t count, float *factors, 
 }
 
 SB_INLINE bool find_scales(const float *src, size_t count, float *factors, uint16_t *scales, sb_type type) {
-    return svcntw() >= 16 ? find_scales_with(src, count, factors, scales, type, 16)
-                          : find_scales_with(src, count, factors, scales, type, 8);
+    if (count <= svcntw())
+        return WITH_LANES(find_scales_with, src, count, factors, scales, type);
+    const bool bad = find_scales_with(src, 4, factors, scales, type, 4);
+    return find_scales_with(src + 128, 4, factors + 4, scales + 4, type, 4) || bad;
 }
 
 /* The low byte of each lane is its code. */
@@ -104,7 +113,7 @@ SB_INLINE void encode_with(const float *src, uint8_t *dst, size_t count, const f
     SB_UNROLL(2)
     for (size_t b = 0; b < count; b++, src += SB_BLOCK_LENGTH, dst += block_bytes_of(type)) {
         const svfloat32_t factor = svdup_n_f32(factors[b]);
-        SB_UNROLL(2)
+        SB_UNROLL(4)
         for (size_t j = 0; j < 16; j += lanes) {
             const svuint32_t low = codes_of(active, src + j, factor, type);
             const svuint32_t high = codes_of(active, src + j + 16, factor, type);
@@ -121,16 +130,13 @@ SB_INLINE void encode_with(const float *src, uint8_t *dst, size_t count, const f
 }
 
 SB_INLINE void encode(const float *src, uint8_t *dst, size_t count, const float *factors, sb_type type) {
-    if (svcntw() >= 16)
-        encode_with(src, dst, count, factors, type, 16);
-    else
-        encode_with(src, dst, count, factors, type, 8);
+    WITH_LANES(encode_with, src, dst, count, factors, type);
 }
 
 SB_INLINE void decode_with(const uint8_t *block, float *dst, sb_store store, size_t lanes) {
     const svbool_t all = svptrue_b8(), active = first_lanes(lanes);
     const svfloat32_t d = svcvt_f32_f16_x(all, svreinterpret_f16_u16(svdup_n_u16(sb_read_u16(block))));
-    SB_UNROLL(4)
+    SB_UNROLL(8)
     for (size_t j = 0; j < SB_BLOCK_LENGTH; j += lanes) {
         const svint32_t codes = svld1sb_s32(active, (const int8_t *)block + SB_SCALE_BYTES + j);
         sb_store_u32(active, dst + j, svreinterpret_u32_f32(svmul_f32_x(all, svcvt_f32_s32_x(all, codes), d)),
@@ -140,23 +146,7 @@ SB_INLINE void decode_with(const uint8_t *block, float *dst, sb_store store, siz
 
 SB_INLINE void decode(const uint8_t *block, float *dst, size_t shift, sb_store store) {
     (void)shift;
-    if (svcntw() >= 16)
-        decode_with(block, dst, store, 16);
-    else
-        decode_with(block, dst, store, 8);
+    WITH_LANES(decode_with, block, dst, store);
 }
 
-sb_status sb_f32_to_q4_0_sve(const float *src, void *dst, size_t n) {
-    return svcntw() < 8 ? sb_f32_to_q4_0_neon(src, dst, n) : quantise(src, dst, n, SB_TYPE_Q4_0);
-}
-
-sb_status sb_f32_to_q8_0_sve(const float *src, void *dst, size_t n) {
-    return svcntw() < 8 ? sb_f32_to_q8_0_neon(src, dst, n) : quantise(src, dst, n, SB_TYPE_Q8_0);
-}
-
-void sb_q8_0_to_f32_sve(const void *src, void *dst, size_t n, sb_store store) {
-    if (svcntw() < 8)
-        sb_q8_0_to_f32_neon(src, dst, n, store);
-    else
-        dequantise(src, dst, n, store);
-}
+SB_QUANT_VARIANTS(sve)

@@ -61,3 +61,51 @@ Test(features, arm_tiers_are_not_a_chain) {
     assert_tiers("SVE2 flagged without SVE", sb_arm_features(BASE | DOT, SVE2 | I8MM),
                  "neon neondot neoni8mm");
 }
+
+Test(features, sve_gives_way_to_neon_below_a_kernels_length) {
+    enum {
+        NEON = SB_TIER_BIT(SB_TIER_scalar) | SB_TIER_BIT(SB_TIER_neon),
+        DOT = NEON | SB_TIER_BIT(SB_TIER_neondot),
+        SVE = SB_TIER_BIT(SB_TIER_sve),
+        SVE2 = SB_SVE_TIERS,
+    };
+    static const struct {
+        sb_tier_set cpu;
+        unsigned sve_bits;
+        sb_tier_set variants, mark;
+        sb_tier chosen;
+    } cases[] = {
+        {DOT | SVE2, 128, NEON | SVE, 0, SB_TIER_sve},
+        {DOT | SVE2, 128, NEON | SVE, SB_SVE_UNDER_256, SB_TIER_neon},
+        {DOT | SVE2, 128, NEON | SVE2, SB_SVE_UNDER_256, SB_TIER_neon},
+        {DOT | SVE2, 128, DOT | SVE, SB_SVE_UNDER_512, SB_TIER_neondot},
+        {DOT | SVE, 256, NEON | SVE, SB_SVE_UNDER_256, SB_TIER_sve},
+        {DOT | SVE, 384, NEON | SVE, SB_SVE_UNDER_512, SB_TIER_neon},
+        {NEON | SVE, 512, NEON | SVE, SB_SVE_UNDER_512, SB_TIER_sve},
+        {NEON | SVE, 512, NEON | SVE, SB_SVE_UNDER_1024, SB_TIER_neon},
+        {DOT | SVE2, 1024, NEON | SVE2, SB_SVE_UNDER_1024, SB_TIER_sve2},
+        /* An A64FX set to short vectors cannot run the variant that is faster. */
+        {NEON | SVE, 256, DOT | SVE, SB_SVE_UNDER_512, SB_TIER_sve},
+        {DOT, 0, NEON | SVE, SB_SVE_UNDER_256, SB_TIER_neon},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const sb_tier_set tiers = cases[i].cpu | sb_marks_for(cases[i].sve_bits);
+        cr_assert_eq(sb_best_tier(sb_usable_variants(tiers, cases[i].variants, cases[i].mark)),
+                     cases[i].chosen, "case %zu", i);
+        /* The active tier is the CPU's best, and naming it reaches every variant. */
+        const sb_tier active = sb_best_tier(tiers);
+        cr_assert_eq(active, sb_best_tier(cases[i].cpu), "case %zu", i);
+        cr_assert_eq(sb_usable_variants(sb_tiers_up_to(tiers, active), cases[i].variants, cases[i].mark),
+                     cases[i].cpu & cases[i].variants, "case %zu", i);
+    }
+}
+
+Test(features, only_a_lookup_without_a_name_keeps_the_marks) {
+    const sb_tier_set unmarked = sb_tiers() & SB_ALL_TIERS;
+    sb_force_tiers(unmarked | sb_marks_for(128));
+    sb_tier_set tiers = 0;
+    assert_status(sb_tiers_named(NULL, &tiers), SB_OK);
+    cr_assert_eq(tiers, unmarked | SB_SVE_UNDER_256 | SB_SVE_UNDER_512 | SB_SVE_UNDER_1024);
+    assert_status(sb_tiers_named(sb_active_tier(), &tiers), SB_OK);
+    cr_assert_eq(tiers, unmarked);
+}
