@@ -105,10 +105,31 @@ void cli_require_kernels(const char *patterns) {
     }
 }
 
+/* A MIDR has the implementer in bits 24 to 31 and the part in bits 4 to 15. */
+static sb_cpu_description describe_cpu(void) {
+    static const struct {
+        uint32_t midr;
+        const char *name;
+    } cores[] = {
+        {0x4100D030, "Cortex-A53 "},  {0x4100D080, "Cortex-A72 "},  {0x4100D0B0, "Cortex-A76 "},
+        {0x4100D0C0, "Neoverse N1 "}, {0x4100D400, "Neoverse V1 "}, {0x4100D490, "Neoverse N2 "},
+        {0x4100D4F0, "Neoverse V2 "}, {0x46000010, "A64FX "},
+    };
+    sb_cpu_description cpu = sb_cpu_describe();
+    const uint32_t midr = sb_cpu_midr();
+    const char *core = "";
+    for (size_t i = 0; i < COUNT_OF(cores); i++)
+        if ((midr & 0xFF00FFF0) == cores[i].midr)
+            core = cores[i].name;
+    if (midr != 0)
+        snprintf(cpu.name, sizeof cpu.name, "%sMIDR %08x", core, (unsigned)midr);
+    return cpu;
+}
+
 void cli_print_machine(bool json) {
     static const char *const architectures[] = {
         [SB_ARCH_ANY] = "other", [SB_ARCH_X86] = "x86_64", [SB_ARCH_ARM] = "aarch64"};
-    const sb_cpu_description cpu = sb_cpu_describe();
+    const sb_cpu_description cpu = describe_cpu();
     const char *architecture = architectures[SB_ARCH_HOST];
     if (json) {
         printf("  \"version\": \"%s\",\n  \"compiler\": \"%s\",\n  \"architecture\": \"%s\",\n  \"cpu\": "

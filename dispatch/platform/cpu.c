@@ -52,6 +52,16 @@ unsigned sb_cpu_sve_bits(void) {
     return 0;
 }
 
+/* Linux answers a read of MIDR_EL1 from user space if it sets HWCAP_CPUID. */
+uint32_t sb_cpu_midr(void) {
+    uint64_t midr = 0;
+#if defined(__aarch64__) && defined(__linux__)
+    if (getauxval(AT_HWCAP) & HWCAP_CPUID)
+        __asm__ volatile("mrs %0, midr_el1" : "=r"(midr));
+#endif
+    return (uint32_t)midr;
+}
+
 sb_cpu_description sb_cpu_describe(void) {
     sb_cpu_description description = {0};
 #if SB_HAVE_LIBCPUID

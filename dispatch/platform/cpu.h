@@ -18,6 +18,9 @@ SB_HIDDEN sb_features sb_cpu_features(void);
 /* The calling thread's SVE vector length, or 0 without SVE. */
 SB_HIDDEN unsigned sb_cpu_sve_bits(void);
 
+/* The main ID register of the Arm core that runs the call, or 0 if it cannot be read. */
+SB_HIDDEN uint32_t sb_cpu_midr(void);
+
 typedef struct {
     char name[64];           /* empty if unknown */
     size_t last_cache_bytes; /* 0 if unknown */
