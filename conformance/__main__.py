@@ -48,7 +48,7 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("file", metavar="FILE", type=Path, help="z as raw f16 or int32")
 
     commands.add_parser("test", help="check every module on every runtime, on the CPU")
-    commands.add_parser("time", help="time the library beside the runtimes, on one core")
+    commands.add_parser("bench", help="time the library beside the runtimes, on one core")
     return parser
 
 
@@ -64,7 +64,7 @@ def _run(options: argparse.Namespace) -> bool:
             return verify(options.folder, options.file)
         case "test":
             return run_matrix()
-        case "time":
+        case "bench":
             run_timing()
     return True
 

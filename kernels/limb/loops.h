@@ -77,7 +77,7 @@ SB_INLINE size_t item_offset(size_t i, size_t k, size_t count, size_t item_bytes
 SB_INLINE void prefetch_step(const uint8_t *src, size_t bytes) {
     SB_UNROLL(8)
     for (size_t at = 0; at < bytes; at += SB_CACHE_LINE)
-        sb_prefetch(src, 2048 + at);
+        sb_prefetch(src, 6144 + at);
 }
 
 /* Defines a tier's variants other than expansion. */
