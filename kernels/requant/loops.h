@@ -28,7 +28,7 @@ typedef struct {
 
 /* With this much work per cache line, the hardware prefetcher alone does not keep up with an input beyond L2.
  */
-enum { PREFETCH_FROM_ELEMENTS = 1 << 18, PREFETCH_AHEAD_BYTES = 4096 };
+enum { PREFETCH_FROM_ELEMENTS = 1 << 18, PREFETCH_AHEAD_BYTES = 4096, PREFETCH_AHEAD_IN_BAND_BYTES = 512 };
 
 SB_INLINE void prefetch_four_vectors(const int32_t *src) {
     for (size_t byte = 0; byte < 4 * lanes() * sizeof *src; byte += SB_CACHE_LINE)
@@ -120,9 +120,13 @@ SB_INLINE vector down_column(const sb_tile *band, size_t r, size_t col, size_t c
 
 /* `count` columns of a band, whose row_bias is not null. Four rows at a time share the work of narrowing. */
 SB_INLINE void run_strip(const sb_tile *band, const sb_requant_plan *plan, size_t col, size_t count,
-                         bool in_fours, sb_recipe recipe) {
+                         bool in_fours, bool prefetch, sb_recipe recipe) {
     const constants k = derive_columns(plan, band->first_channel + col, count, recipe);
     const vector bias = load_or(band->column_bias, col, count, 0);
+    if (prefetch && col * sizeof *band->src % SB_CACHE_LINE == 0)
+        for (size_t r = 0; r < band->rows; r++)
+            __builtin_prefetch(
+                (const void *)((uintptr_t)(sb_src_row(band, r) + col) + PREFETCH_AHEAD_IN_BAND_BYTES));
     size_t r = 0;
     for (; in_fours && band->rows - r >= 4; r += 4) {
         const vector a = compute(down_column(band, r, col, count, bias), k, recipe);
@@ -143,6 +147,7 @@ enum { MIN_BAND_ROWS = 8, MAX_BAND_ROWS = 64, BAND_BYTES = 16 << 10 };
 
 SB_INLINE void run_columns(sb_tile tile, sb_requant_plan plan, size_t first_col, sb_recipe recipe) {
     static const int32_t no_bias[MAX_BAND_ROWS] = {0};
+    const bool prefetch = tile.rows * tile.cols >= PREFETCH_FROM_ELEMENTS;
     size_t band_rows = MAX_BAND_ROWS;
     while (band_rows > MIN_BAND_ROWS && tile.src_stride_bytes > BAND_BYTES / band_rows)
         band_rows /= 2;
@@ -154,9 +159,9 @@ SB_INLINE void run_columns(sb_tile tile, sb_requant_plan plan, size_t first_col,
         band.row_bias = tile.row_bias ? tile.row_bias + r : no_bias;
         size_t col = first_col;
         for (; tile.cols - col >= lanes(); col += lanes())
-            run_strip(&band, &plan, col, lanes(), true, recipe);
+            run_strip(&band, &plan, col, lanes(), true, prefetch, recipe);
         if (col < tile.cols)
-            run_strip(&band, &plan, col, tile.cols - col, HAS_MASKED_STORES, recipe);
+            run_strip(&band, &plan, col, tile.cols - col, HAS_MASKED_STORES, false, recipe);
     }
 }
 
