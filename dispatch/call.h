@@ -40,13 +40,6 @@ SB_INLINE void sb_call_end(sb_call call) {
         sb_fp_set(call.caller_mode);
 }
 
-SB_INLINE void sb_call_flat(sb_flat_kernel *kernel, const void *src, void *dst, size_t n,
-                            size_t output_bytes) {
-    const sb_call call = sb_call_begin(output_bytes);
-    kernel(src, dst, n, call.store);
-    sb_call_end(call);
-}
-
 /* A process that may use one of these tiers runs a variant that needs no particular floating-point mode. */
 enum {
     SB_ANY_MODE_ON_ALL = SB_TIER_BIT(SB_TIER_scalar),

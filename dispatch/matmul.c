@@ -114,7 +114,7 @@ static sb_status prepare(const sb_q4_0_product *p, size_t first_vector, size_t n
             uint8_t piece[PIECE_BLOCKS * SB_Q8_0_BLOCK_BYTES];
             const size_t count = sb_min_size(n_blocks - block, PIECE_BLOCKS);
             const float *values = (const float *)src + block * SB_BLOCK_LENGTH;
-            status = worse(status, quantise(values, piece, count * SB_BLOCK_LENGTH));
+            status = worse(status, quantise(values, piece, count * SB_BLOCK_LENGTH, SB_STORE_CACHED));
             prepare_blocks(piece, dst + block, count);
         }
     }

@@ -28,10 +28,11 @@ SB_INLINE void sb_run_q8_0_to_f32(sb_tier_set tiers, const void *src, void *dst,
     sb_run_flat(sb_q8_0_to_f32_for, tiers, 0, src, dst, n, n * sizeof(float));
 }
 
-/* A quantiser's output is a small part of its traffic and is never streamed. */
+/* A quantiser's input pushes its far smaller output out of the cache, so half the input decides on streaming.
+ */
 SB_INLINE sb_status sb_run_quantiser(sb_quantise_kernel *kernel, const float *src, void *dst, size_t n) {
-    const sb_call call = sb_call_begin(0);
-    const sb_status status = kernel(src, dst, n);
+    const sb_call call = sb_call_begin(n * sizeof *src / 2);
+    const sb_status status = kernel(src, dst, n, call.store);
     sb_call_end(call);
     return status;
 }

@@ -50,7 +50,7 @@ static void call_variant(void *args) {
 
 static void call_quantiser(void *args) {
     const flat_row *row = args;
-    row->kernel->quantiser(row->args.src, row->args.dst, row->args.n);
+    row->kernel->quantiser(row->args.src, row->args.dst, row->args.n, SB_STORE_CACHED);
 }
 
 static void call_ggml(void *args) {

@@ -1,6 +1,7 @@
 #include "kernels/isa/avx2.h"
 
 enum { SCALE_BLOCKS = 8, ENCODE_BLOCKS = 2, ALIGN_LANES = 8 };
+#define SB_QUANT_STREAM_GROUP 8
 #include "kernels/quant/loops.h"
 
 SB_INLINE __m256i greater(__m256i a, __m256i b, comparison how) {
@@ -103,6 +104,16 @@ SB_INLINE void encode(const float *src, uint8_t *dst, size_t count, const float 
     for (size_t b = 0; b < count; b++)
         _mm256_storeu_si256((__m256i *)(codes + b * SB_Q8_0_BLOCK_BYTES),
                             in_order(_mm256_packs_epi16(low[b], high[b])));
+}
+
+SB_INLINE void load_line(const float *src, float *dst) {
+    _mm256_store_ps(dst, *(const volatile __m256_u *)src);
+    _mm256_store_ps(dst + 8, *(const volatile __m256_u *)(src + 8));
+}
+
+SB_INLINE void stream_line(const uint8_t *src, uint8_t *dst) {
+    sb_store256(dst, sb_load256(src, 32), 32, SB_STORE_STREAMING);
+    sb_store256(dst + 32, sb_load256(src + 32, 32), 32, SB_STORE_STREAMING);
 }
 
 SB_INLINE __m256 scale_of(const uint8_t *block) {

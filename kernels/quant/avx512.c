@@ -1,6 +1,7 @@
 #include "kernels/isa/avx512.h"
 
 enum { SCALE_BLOCKS = 16, ENCODE_BLOCKS = 4, ALIGN_LANES = 16 };
+#define SB_QUANT_STREAM_GROUP 4
 #include "kernels/quant/loops.h"
 
 SB_INLINE __m512i greater(__m512i a, __m512i b, comparison how) {
@@ -115,6 +116,14 @@ SB_INLINE void encode(const float *src, uint8_t *dst, size_t count, const float 
             _mm256_storeu_si256((__m256i *)(codes + SB_Q8_0_BLOCK_BYTES),
                                 _mm512_extracti64x4_epi64(bytes, 1));
     }
+}
+
+SB_INLINE void load_line(const float *src, float *dst) {
+    _mm512_store_ps(dst, *(const volatile __m512_u *)src);
+}
+
+SB_INLINE void stream_line(const uint8_t *src, uint8_t *dst) {
+    sb_store512(dst, sb_load512(src, 64), 64, SB_STORE_STREAMING);
 }
 
 SB_INLINE __m512 scale_of(const uint8_t *block) {

@@ -5,16 +5,19 @@
  *   ENCODE_BLOCKS    blocks whose codes are narrowed together
  *   ALIGN_LANES      floats to which dequantisation aligns its stores; 1 where that gains nothing
  *
+ * A tier that streams also defines the macro SB_QUANT_STREAM_GROUP, the blocks that streaming.h takes at
+ * once.
+ *
  * Vector code may write anything for a block whose scale is not finite in f16. Such blocks are errors, and
  * are done again from the specification once the loop has ended.
  *
  * Extremes are found on the bits, as integers, which no NaN can slip through:
  *
  *   q8_0   the greatest magnitude.
- *   q4_0   the signed maximum, which is the greatest positive value if there is one, and the unsigned
- * maximum, which is the most negative value if there is one. Clamp the first at zero and flip the sign bit of
+ *   q4_0   the signed maximum, which is the greatest positive value if there is one, and the unsigned one,
+ *          which is the most negative value if there is one. Clamp the first at zero and flip the sign bit of
  *          the second; the greater as a signed integer then names the extreme. If they are equal and not
- * zero, position decides: break_ties. */
+ *          zero, position decides: break_ties. */
 #ifndef SB_KERNELS_QUANT_LOOPS_H
 #define SB_KERNELS_QUANT_LOOPS_H
 
@@ -77,7 +80,7 @@ enum {
     STAGE_BLOCKS = 16,
     LEAD_BLOCKS = 2 * STAGE_BLOCKS,
     RING_BLOCKS = 4 * STAGE_BLOCKS,
-    PREFETCH_BLOCKS = 64
+    PREFETCH_BLOCKS = 32
 };
 
 typedef struct {
@@ -136,10 +139,25 @@ SB_INLINE bool quantise_blocks(const float *src, uint8_t *dst, size_t n_blocks, 
     return bad;
 }
 
-SB_INLINE sb_status quantise(const float *src, uint8_t *dst, size_t n, sb_type type) {
+#ifdef SB_QUANT_STREAM_GROUP
+#include "kernels/quant/streaming.h"
+#endif
+
+SB_INLINE sb_status quantise(const float *src, uint8_t *dst, size_t n, sb_store store, sb_type type) {
+    bool bad = false;
+    size_t done = 0;
+    (void)store;
+#ifdef SB_QUANT_STREAM_GROUP
+    if (SB_UNLIKELY(store == SB_STORE_STREAMING) && n / SB_BLOCK_LENGTH >= BATCH_BLOCKS) {
+        done = n / SB_BLOCK_LENGTH / BATCH_BLOCKS * BATCH_BLOCKS;
+        bad = stream_batches(src, dst, done / BATCH_BLOCKS, type);
+    }
+#endif
     /* A constant count leaves no loop, which halves the cost of a single block. */
-    const bool bad = n == SB_BLOCK_LENGTH ? quantise_blocks(src, dst, 1, type)
-                                          : quantise_blocks(src, dst, n / SB_BLOCK_LENGTH, type);
+    bad |= n == SB_BLOCK_LENGTH
+               ? quantise_blocks(src, dst, 1, type)
+               : quantise_blocks(src + done * SB_BLOCK_LENGTH, dst + done * block_bytes_of(type),
+                                 n / SB_BLOCK_LENGTH - done, type);
     return SB_UNLIKELY(bad) ? requantise_bad_blocks(src, dst, n, type) : SB_OK;
 }
 
@@ -181,11 +199,11 @@ SB_INLINE void dequantise(const uint8_t *src, float *dst, size_t n, sb_store sto
 
 /* Defines the family's three variants for a tier. */
 #define SB_QUANT_VARIANTS(tier)                                                                              \
-    sb_status sb_f32_to_q4_0_##tier(const float *src, void *dst, size_t n) {                                 \
-        return quantise(src, dst, n, SB_TYPE_Q4_0);                                                          \
+    sb_status sb_f32_to_q4_0_##tier(const float *src, void *dst, size_t n, sb_store store) {                 \
+        return quantise(src, dst, n, store, SB_TYPE_Q4_0);                                                   \
     }                                                                                                        \
-    sb_status sb_f32_to_q8_0_##tier(const float *src, void *dst, size_t n) {                                 \
-        return quantise(src, dst, n, SB_TYPE_Q8_0);                                                          \
+    sb_status sb_f32_to_q8_0_##tier(const float *src, void *dst, size_t n, sb_store store) {                 \
+        return quantise(src, dst, n, store, SB_TYPE_Q8_0);                                                   \
     }                                                                                                        \
     void sb_q8_0_to_f32_##tier(const void *src, void *dst, size_t n, sb_store store) {                       \
         dequantise(src, dst, n, store);                                                                      \

@@ -13,11 +13,13 @@ SB_INLINE sb_status quantise(const float *src, uint8_t *dst, size_t n, size_t bl
     return sb_status_of_scale(greatest);
 }
 
-sb_status sb_f32_to_q4_0_scalar(const float *src, void *dst, size_t n) {
+sb_status sb_f32_to_q4_0_scalar(const float *src, void *dst, size_t n, sb_store store) {
+    (void)store;
     return quantise(src, dst, n, SB_Q4_0_BLOCK_BYTES, sb_quantise_q4_0_block);
 }
 
-sb_status sb_f32_to_q8_0_scalar(const float *src, void *dst, size_t n) {
+sb_status sb_f32_to_q8_0_scalar(const float *src, void *dst, size_t n, sb_store store) {
+    (void)store;
     return quantise(src, dst, n, SB_Q8_0_BLOCK_BYTES, sb_quantise_q8_0_block);
 }
 
