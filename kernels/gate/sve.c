@@ -50,21 +50,12 @@ SB_INLINE void gate_step(const void *job, unsigned wanted, size_t i, size_t coun
                          gate_row(gate->entries, a0r, a0i, a1r, a1i, row), store);
 }
 
-/* Each variant leaves to NEON the vector lengths at which the Neoverse V1 and V2 models have NEON ahead: SVE
- * has no widening multiply, and its 64-bit one runs on fewer pipes. */
-
 void sb_fx_sve(const int32_t *a, const int32_t *b, int64_t *products, int64_t *rounded, size_t n,
                sb_store store) {
-    if (svcntb() * 8 < 256)
-        sb_fx_neon(a, b, products, rounded, n, store);
-    else
-        run_fx(a, b, products, rounded, n, store);
+    run_fx(a, b, products, rounded, n, store);
 }
 
 void sb_gate_rows_sve(const int32_t *entries, const int32_t *amplitudes, int64_t *rows, size_t n,
                       sb_store store) {
-    if (svcntb() * 8 < 384)
-        sb_gate_rows_neon(entries, amplitudes, rows, n, store);
-    else
-        run_gate(entries, amplitudes, rows, n, store);
+    run_gate(entries, amplitudes, rows, n, store);
 }

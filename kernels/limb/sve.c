@@ -172,44 +172,16 @@ SB_INLINE void recombine_i32_step(const void *job, size_t i, size_t count, sb_st
     store_totals(pairs, low, high, svpfalse_b(), i, count, store);
 }
 
-/* Each variant leaves to NEON the vector lengths at which the Neoverse V1 and V2 models have NEON ahead. */
-
 void sb_limb_expand_f16_sve(const int32_t *pairs, void *x, void *y, size_t n_pairs, sb_store store) {
-    if (svcntb() * 8 < 384)
-        sb_limb_expand_f16_neon(pairs, x, y, n_pairs, store);
-    else
-        expand_pairs(pairs, x, y, n_pairs, LIMB_F16);
+    (void)store;
+    expand_pairs(pairs, x, y, n_pairs, LIMB_F16);
 }
 
 void sb_limb_expand_i32_sve(const int32_t *pairs, void *x, void *y, size_t n_pairs, sb_store store) {
-    if (svcntb() * 8 < 256)
+    if (svcntw() < SB_LIMB_TERMS)
         sb_limb_expand_i32_neon(pairs, x, y, n_pairs, store);
     else
         expand_pairs(pairs, x, y, n_pairs, LIMB_I32);
 }
 
-void sb_limb_mulsum_f16_sve(const void *x, const void *y, void *z, size_t n_sums, sb_store store) {
-    if (svcntb() * 8 < 384)
-        sb_limb_mulsum_f16_neon(x, y, z, n_sums, store);
-    else
-        run_mulsum(x, y, z, n_sums, store, LIMB_F16);
-}
-
-void sb_limb_mulsum_i32_sve(const void *x, const void *y, void *z, size_t n_sums, sb_store store) {
-    if (svcntb() * 8 < 384)
-        sb_limb_mulsum_i32_neon(x, y, z, n_sums, store);
-    else
-        run_mulsum(x, y, z, n_sums, store, LIMB_I32);
-}
-
-sb_status sb_limb_recombine_f16_sve(const void *z, int64_t *products, size_t n, sb_store store) {
-    if (svcntb() * 8 < 256)
-        return sb_limb_recombine_f16_neon(z, products, n, store);
-    return run_recombine(z, products, n, store, LIMB_F16);
-}
-
-sb_status sb_limb_recombine_i32_sve(const void *z, int64_t *products, size_t n, sb_store store) {
-    if (svcntb() * 8 < 384)
-        return sb_limb_recombine_i32_neon(z, products, n, store);
-    return run_recombine(z, products, n, store, LIMB_I32);
-}
+SB_LIMB_VARIANTS(sve)

@@ -154,29 +154,4 @@ SB_INLINE void recombine_step(const void *job, size_t i, size_t count, sb_store 
         store_totals(product, low1, high1, svunpkhi_b(integers), i + svcntd(), count - svcntd(), store);
 }
 
-/* Each variant leaves to NEON the vector lengths at which the Neoverse V1 and V2 models have NEON ahead. */
-
-void sb_limb8_weights_sve(const int32_t *entries, uint16_t *weights) {
-    if (svcntb() * 8 < 512)
-        sb_limb8_weights_neon(entries, weights);
-    else
-        run_weights(entries, weights);
-}
-
-void sb_limb8_expand_sve(const int32_t *amplitudes, uint16_t *limbs, size_t n, sb_store store) {
-    if (svcntb() * 8 < 256)
-        sb_limb8_expand_neon(amplitudes, limbs, n, store);
-    else
-        run_expand(amplitudes, limbs, n, store);
-}
-
-void sb_limb8_matmul_sve(const uint16_t *weights, const uint16_t *limbs, float *coefficients, size_t n,
-                         sb_store store) {
-    run_matmul(weights, limbs, coefficients, n, store);
-}
-
-sb_status sb_limb8_recombine_sve(const void *z, int64_t *products, size_t n, sb_store store) {
-    if (svcntb() * 8 < 384)
-        return sb_limb8_recombine_neon(z, products, n, store);
-    return run_recombine(z, products, n, store);
-}
+SB_LIMB8_VARIANTS(sve)
