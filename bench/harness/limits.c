@@ -21,21 +21,10 @@ static lines lines_of(const void *buffer, size_t bytes) {
 }
 
 /* The accesses are volatile, so the compiler neither drops them nor calls memset. */
-#define DEFINE_LIMITS(width, attributes)                                                                     \
-    typedef uint32_t vector##width __attribute__((vector_size((width) / 8)));                                \
-    attributes static void fill##width(void *args) {                                                         \
-        const bench_row *row = args;                                                                         \
-        const lines span = lines_of(row->output, row->output_bytes);                                         \
-        SB_UNROLL(8)                                                                                         \
-        for (uint8_t *at = span.first; at != span.end; at += sizeof(vector##width))                          \
-            *(volatile vector##width *)at = (vector##width){1, 2, 3, 4};                                     \
-    }                                                                                                        \
-    attributes static void read##width(lines span) {                                                         \
-        SB_UNROLL(8)                                                                                         \
-        for (const uint8_t *at = span.first; at != span.end; at += sizeof(vector##width))                    \
-            (void)*(const volatile vector##width *)at;                                                       \
-    }                                                                                                        \
-    attributes static void move##width(void *args) {                                                         \
+#define STORE(width, at) (*(volatile vector##width *)(at) = (vector##width){1, 2, 3, 4})
+
+#define DEFINE_MOVE(name, width, attributes, store)                                                          \
+    attributes static void name(void *args) {                                                                \
         const bench_row *row = args;                                                                         \
         const lines in = lines_of(row->input, row->input_bytes);                                             \
         const lines out = lines_of(row->output, row->output_bytes);                                          \
@@ -50,12 +39,27 @@ static lines lines_of(const void *buffer, size_t bytes) {
             } else {                                                                                         \
                 SB_UNROLL(16)                                                                                \
                 for (size_t at = 0; at < TURN_BYTES; at += sizeof(vector##width))                            \
-                    *(volatile vector##width *)(out.first + o * TURN_BYTES + at) =                           \
-                        (vector##width){1, 2, 3, 4};                                                         \
+                    store(width, out.first + o * TURN_BYTES + at);                                           \
                 o++;                                                                                         \
             }                                                                                                \
         }                                                                                                    \
+    }
+
+#define DEFINE_LIMITS(width, attributes)                                                                     \
+    typedef uint32_t vector##width __attribute__((vector_size((width) / 8)));                                \
+    attributes static void fill##width(void *args) {                                                         \
+        const bench_row *row = args;                                                                         \
+        const lines span = lines_of(row->output, row->output_bytes);                                         \
+        SB_UNROLL(8)                                                                                         \
+        for (uint8_t *at = span.first; at != span.end; at += sizeof(vector##width))                          \
+            STORE(width, at);                                                                                \
     }                                                                                                        \
+    attributes static void read##width(lines span) {                                                         \
+        SB_UNROLL(8)                                                                                         \
+        for (const uint8_t *at = span.first; at != span.end; at += sizeof(vector##width))                    \
+            (void)*(const volatile vector##width *)at;                                                       \
+    }                                                                                                        \
+    DEFINE_MOVE(move##width, width, attributes, STORE)                                                       \
     static void read_input##width(void *args) {                                                              \
         const bench_row *row = args;                                                                         \
         read##width(lines_of(row->input, row->input_bytes));                                                 \
@@ -71,12 +75,15 @@ DEFINE_LIMITS(128, )
 DEFINE_LIMITS(256, __attribute__((target("avx2"))))
 DEFINE_LIMITS(512, __attribute__((target("avx512f"))))
 
+#define STREAM(width, at) _mm256_stream_si256((__m256i *)(at), _mm256_set1_epi32(1))
+DEFINE_MOVE(stream_move, 256, __attribute__((target("avx2"))), STREAM)
+
 __attribute__((target("avx2"))) static void stream_fill(void *args) {
     const bench_row *row = args;
     const lines span = lines_of(row->output, row->output_bytes);
     SB_UNROLL(4)
     for (uint8_t *at = span.first; at != span.end; at += sizeof(__m256i))
-        _mm256_stream_si256((__m256i *)at, _mm256_set1_epi32(1));
+        STREAM(256, at);
     _mm_sfence();
 }
 #endif
@@ -84,10 +91,10 @@ __attribute__((target("avx2"))) static void stream_fill(void *args) {
 memory_limits limits_for(sb_tier_set tiers) {
 #ifdef __x86_64__
     if (tiers & SB_TIER_BIT(SB_TIER_avx512))
-        return (memory_limits){fill512, stream_fill, read_input512, read_output512, move512};
+        return (memory_limits){fill512, stream_fill, read_input512, read_output512, move512, stream_move};
     if (tiers & SB_TIER_BIT(SB_TIER_avx2))
-        return (memory_limits){fill256, stream_fill, read_input256, read_output256, move256};
+        return (memory_limits){fill256, stream_fill, read_input256, read_output256, move256, stream_move};
 #endif
     (void)tiers;
-    return (memory_limits){fill128, NULL, read_input128, read_output128, move128};
+    return (memory_limits){fill128, NULL, read_input128, read_output128, move128, move128};
 }

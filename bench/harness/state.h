@@ -71,7 +71,7 @@ void release_allocations(bench *b);
 
 /* limits.c: each takes the bench_row. stream_fill is null where there are no streaming stores. */
 typedef struct {
-    bench_fn *fill, *stream_fill, *read_input, *read_output, *move;
+    bench_fn *fill, *stream_fill, *read_input, *read_output, *move, *stream_move;
 } memory_limits;
 memory_limits limits_for(sb_tier_set tiers);
 

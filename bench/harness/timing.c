@@ -76,9 +76,10 @@ static void add_contenders(const bench *b, session *s) {
         add(s, WRITE_LIMIT, "stream", limits.stream_fill, row, best);
     if (row->input_bytes > 0)
         add(s, READ_LIMIT, "read", limits.read_input, row, best);
-    if (row->input_bytes > 0 && row->input_bytes + row->output_bytes >= MOVE_FROM_BYTES &&
-        row->output_bytes < s->streaming_threshold)
-        add(s, MOVE, "move", limits.move, row, best);
+    if (row->input_bytes > 0 && row->input_bytes + row->output_bytes >= MOVE_FROM_BYTES)
+        add(s, MOVE, "move",
+            sb_store_for(row->output_bytes) == SB_STORE_STREAMING ? limits.stream_move : limits.move, row,
+            best);
 }
 
 static void switch_to(const session *s, const contender *c) {

@@ -1,4 +1,5 @@
-/* What the Arm tiers share. SVE packs with NEON too: a row's codes are 128 bits, and gathers are slower. */
+/* What the Arm tiers share. SVE's unpacked product packs with NEON too, which beats gathers on short vectors.
+ */
 #ifndef SB_KERNELS_MATMUL_ARM_H
 #define SB_KERNELS_MATMUL_ARM_H
 
