@@ -52,6 +52,10 @@ config.set10('SB_HAVE_LIBCPUID', libcpuid.found())
 config.set10('SB_HAVE_SLEEF', sleef.found())
 library_deps = [cc.find_library('m', required: false), libcpuid, sleef]
 
+# Only Highway's headers are used, and only they need a C++ compiler.
+highway = dependency('libhwy', version: '>=1.0.3', required: get_option('highway'))
+have_highway = highway.found() and add_languages('cpp', native: false, required: get_option('highway'))
+
 subdir('kernels')
 subdir('dispatch')
 
@@ -59,6 +63,7 @@ abi_version = meson.project_version().split('.')[0]
 samebits = library(
   'samebits',
   link_whole: parts,
+  link_language: 'c',
   dependencies: library_deps,
   version: meson.project_version(),
   soversion: abi_version,
@@ -78,13 +83,22 @@ subdir('tests/check')
 configure_file(output: 'samebits_config.h', configuration: config)
 
 program_settings = {'install': not in_parent, 'build_by_default': not in_parent, 'override_options': own_options}
-samebits_check = executable('samebits-check', check_sources, dependencies: tools_dep, kwargs: program_settings)
-samebits_bench = executable(
-  'samebits-bench',
-  bench_sources + peer_sources,
-  dependencies: [tools_dep] + peer_deps,
+samebits_check = executable(
+  'samebits-check',
+  check_sources,
+  dependencies: tools_dep,
+  link_language: 'c',
   kwargs: program_settings,
 )
+# The benchmark loads its peers with dlopen, which WASI lacks.
+if host_machine.system() != 'wasi'
+  samebits_bench = executable(
+    'samebits-bench',
+    bench_sources + peer_sources,
+    dependencies: [tools_dep] + peer_deps,
+    kwargs: program_settings,
+  )
+endif
 
 criterion = dependency('criterion', required: get_option('tests').disable_auto_if(in_parent))
 if criterion.found()

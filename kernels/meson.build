@@ -43,4 +43,30 @@ foreach tier, needs : tiers
 endforeach
 
 config.set10('SB_BUILT_scalar', true)
-config.set10('SB_BUILT_portable', false)
+config.set10('SB_BUILT_portable', have_highway)
+if have_highway
+  sources = []
+  foreach family : families
+    if fs.exists(family / 'portable.cc')
+      sources += family / 'portable.cc'
+    endif
+  endforeach
+  # kernels/isa/highway.h holds Highway to the target that these allow.
+  target_args = {'x86_64': ['-msse4.2', '-falign-loops=32'], 'wasm32': ['-msimd128']}
+  # The shared loops are C, with compound literals and initialisers that leave fields at zero.
+  c_header_args = ['-Wno-pedantic', '-Wno-missing-field-initializers']
+  on_highway = static_library(
+    'on_highway',
+    sources,
+    cpp_args: [
+      exact_fp_args,
+      ['-fno-exceptions', '-fno-rtti', '-fno-strict-aliasing', '-Wshadow'],
+      c_header_args,
+      target_args.get(host_machine.cpu_family(), []),
+    ],
+    build_by_default: false,
+    kwargs: part_settings + {'dependencies': highway.partial_dependency(compile_args: true, includes: true)},
+  )
+  # Taking the objects alone keeps libhwy out of what samebits.pc requires.
+  parts += static_library('portable', objects: on_highway.extract_all_objects(recursive: false), pic: true)
+endif

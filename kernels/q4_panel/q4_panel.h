@@ -35,7 +35,7 @@ SB_INLINE sb_nibble sb_nibble_of_row(sb_panel_layout layout, uint32_t row) {
 
 /* A value's code within a block. */
 SB_INLINE sb_nibble sb_nibble_of_value(size_t index) {
-    return (sb_nibble){2 + index % 16, index < 16 ? 0 : 4};
+    return (sb_nibble){2 + index % 16, index < 16 ? 0u : 4u};
 }
 
 SB_INLINE unsigned sb_read_nibble(const uint8_t *bytes, sb_nibble at) {

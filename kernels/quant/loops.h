@@ -200,13 +200,13 @@ SB_INLINE void dequantise(const uint8_t *src, float *dst, size_t n, sb_store sto
 /* Defines the family's three variants for a tier. */
 #define SB_QUANT_VARIANTS(tier)                                                                              \
     sb_status sb_f32_to_q4_0_##tier(const float *src, void *dst, size_t n, sb_store store) {                 \
-        return quantise(src, dst, n, store, SB_TYPE_Q4_0);                                                   \
+        return quantise(src, (uint8_t *)dst, n, store, SB_TYPE_Q4_0);                                        \
     }                                                                                                        \
     sb_status sb_f32_to_q8_0_##tier(const float *src, void *dst, size_t n, sb_store store) {                 \
-        return quantise(src, dst, n, store, SB_TYPE_Q8_0);                                                   \
+        return quantise(src, (uint8_t *)dst, n, store, SB_TYPE_Q8_0);                                        \
     }                                                                                                        \
     void sb_q8_0_to_f32_##tier(const void *src, void *dst, size_t n, sb_store store) {                       \
-        dequantise(src, dst, n, store);                                                                      \
+        dequantise((const uint8_t *)src, (float *)dst, n, store);                                            \
     }
 
 #endif

@@ -1,0 +1,10 @@
+// Usage: node --no-warnings scripts/wasi.mjs PROGRAM.wasm [ARGUMENT...]
+// Runs a WASI program with this process's environment and standard streams, and no files.
+import { readFileSync } from "node:fs";
+import { WASI } from "node:wasi";
+
+const args = process.argv.slice(2);
+const wasi = new WASI({ version: "preview1", args, env: process.env, returnOnExit: true });
+const imports = { wasi_snapshot_preview1: wasi.wasiImport };
+const { instance } = await WebAssembly.instantiate(readFileSync(args[0]), imports);
+process.exitCode = wasi.start(instance);
