@@ -14,7 +14,7 @@ static const char usage[] =
     "  generate    continue the text by TOKENS tokens, taking the likeliest each time\n"
     "  logits      the same, but write the logits of each step as raw floats\n"
     "  perplexity  of the first TOKENS tokens of the text, in windows of 512\n"
-    "  speed       time a prompt of 512 tokens, then the generation of TOKENS; each gives a line of: name,\n"
+    "  speed       time prompts of 128 and 512 tokens, then the generation of TOKENS; each prints: name,\n"
     "              tokens/s, share of the time inside samebits, its products, its multiply-adds per token\n";
 
 enum { WINDOW = 512, MAX_TEXT_BYTES = 1 << 20 };
@@ -134,6 +134,7 @@ static void time_steps(session *s, const char *name, int n_steps, int step_token
 static void speed(session *s, int count) {
     require_text(s, count > WINDOW ? count : WINDOW);
     feed(s, s->text, WINDOW, false); /* the first pass pays for page faults */
+    time_steps(s, "short-prompt", 1, WINDOW / 4);
     time_steps(s, "prompt", 1, WINDOW);
     time_steps(s, "generation", count, 1);
 }
