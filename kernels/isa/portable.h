@@ -2,6 +2,7 @@
  * and exact forms of the steps that Highway gets wrong on some target. Never use these of its operations:
  *
  *   PromoteTo, DemoteTo with f16 or bf16   they truncate, and make infinities and NaNs finite
+ *   DemoteTo from f64                      on EMU128, what should be infinite is the greatest float
  *   MulAdd                                 fused on NEON alone
  *   MulEven of signed lanes                unsigned on WebAssembly
  *   Min, Max of floats that may be NaN     each target has its own rule */
@@ -136,8 +137,14 @@ template <class V> SB_INLINE sb_pair<f64x2> sb_to_doubles(V four) {
 }
 
 SB_INLINE f32x4 sb_to_floats(sb_pair<f64x2> doubles) {
+#if HWY_TARGET == HWY_EMU128
+    const float four[] = {(float)GetLane(doubles.first), (float)ExtractLane(doubles.first, 1),
+                          (float)GetLane(doubles.second), (float)ExtractLane(doubles.second, 1)};
+    return LoadU(f32, four);
+#else
     const hn::Full64<float> two;
     return Combine(f32, DemoteTo(two, doubles.second), DemoteTo(two, doubles.first));
+#endif
 }
 
 SB_INLINE f32x4 sb_canonical(f32x4 value) {

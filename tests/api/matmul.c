@@ -231,6 +231,38 @@ Test(matmul, extreme_codes_neither_saturate_nor_wrap) {
                          sb_bits_of(cases[i].sum));
 }
 
+/* A block whose dot product with weights of 1 is `sum`. */
+static q8_0 q8_0_summing_to(uint16_t scale, int sum) {
+    q8_0 block = uniform_q8_0(scale, (int8_t)(sum / SB_BLOCK_LENGTH));
+    block.codes[0] += sum % SB_BLOCK_LENGTH;
+    return block;
+}
+
+/* The total is 2^34, or 2^11 more, where floats are 2^11 apart. The last term is 2^10 + 2^-20 or 2^10 -
+ * 2^-20, so a sum in f64 lands on a tie, and rounding that again goes the wrong way. */
+Test(matmul, a_term_is_added_with_one_rounding) {
+    static const struct {
+        int steps, sum, w_scale, x_scale; /* the product of the last three is 2^30 + 1 or 2^30 - 1 */
+    } cases[] = {{0, 1321, 1025, 793}, {1, 1057, 1023, 993}};
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        const float sign = i % 2 ? -1 : 1;
+        const float w_scales[] = {0x1p12f, 0x1p11f, (float)cases[i / 2].w_scale * 0x1p-10f};
+        const float x_scales[] = {0x1p12f, 1, (float)cases[i / 2].x_scale * 0x1p-10f};
+        const int sums[] = {1024, cases[i / 2].steps, cases[i / 2].sum};
+        memset(weights, 0, sizeof weights);
+        for (size_t vector = 0; vector < BATCH; vector++) {
+            for (size_t block = 0; block < COUNT_OF(sums); block++)
+                x_q8_0[vector][block] = q8_0_summing_to(sb_narrow_f16(x_scales[block]), sums[block]);
+            for (size_t row = 0; row < ROWS; row++) {
+                for (size_t block = 0; block < COUNT_OF(sums); block++)
+                    weights[row][block] = uniform_q4_0(sb_narrow_f16(sign * w_scales[block]), 9);
+                expected[vector][row] = sign * (0x1p34f + 0x1p11f);
+            }
+        }
+        assert_product(SB_TYPE_Q8_0, SB_OK);
+    }
+}
+
 Test(matmul, subnormal_scales_are_kept) {
     assert_one_block(0, uniform_q4_0(0x0001, 9), uniform_q8_0(0x0001, 1), sb_bits_of(32 * 0x1p-48f));
 }
