@@ -53,7 +53,7 @@ config.set10('SB_HAVE_SLEEF', sleef.found())
 library_deps = [cc.find_library('m', required: false), libcpuid, sleef]
 
 # Only Highway's headers are used, and only they need a C++ compiler.
-highway = dependency('libhwy', version: '>=1.0.3', required: get_option('highway'))
+highway = dependency('libhwy', version: '>=1.0.3', include_type: 'system', required: get_option('highway'))
 have_highway = highway.found() and add_languages('cpp', native: false, required: get_option('highway'))
 
 subdir('kernels')
