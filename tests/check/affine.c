@@ -102,7 +102,7 @@ void check_quantize_linear(check *c) {
         fill_values(r, src, n, affine.scale);
         run_quantize(c, src, n, type, affine);
     }
-    while (check_next_sweep(c, 1 << 16, "all 2^32 floats, at one scale")) {
+    while (check_next_slice(c, 1 << 16, "all 2^32 floats, at one scale")) {
         const size_t n = 1 << 16;
         float *src = check_input(c, "src", n, sizeof *src);
         for (size_t i = 0; i < n; i++)

@@ -37,9 +37,12 @@ typedef struct check check;
  * start at one, and sit at random offsets. A kernel may have several of these loops. */
 bool check_next_case(check *c, size_t count);
 
-/* Steps through `count` chunks that together hold every input in `domain`, such as "all 2^32 floats". They
- * run only with --exhaustive, once on each tier, and are not part of the digest. */
+/* Steps through `count` chunks that together hold every input that one element can have: `domain`, such as
+ * "all 2^32 floats". They run only with --exhaustive, once on each tier, and are not part of the digest. */
 bool check_next_sweep(check *c, size_t count, const char *domain);
+
+/* The same for a slice of a domain that is too large, so that the kernel does not count as exhausted. */
+bool check_next_slice(check *c, size_t count, const char *domain);
 
 /* The number of the current case or chunk, and its generator. */
 size_t check_index(const check *c);

@@ -115,7 +115,7 @@ void check_limb_recombine_f16(check *c) {
         }
         run_recombine_f16(c, z, n);
     }
-    while (check_next_sweep(c, SB_LIMB_SUMS, "all 2^16 halves as each coefficient")) {
+    while (check_next_slice(c, SB_LIMB_SUMS, "all 2^16 halves as each coefficient")) {
         const size_t n = 1 << 16;
         uint16_t *z = check_input(c, "z", n * SB_LIMB_SUMS, sizeof *z);
         for (size_t e = 0; e < n * SB_LIMB_SUMS; e++)

@@ -98,7 +98,7 @@ static void check_quantiser(check *c, format f) {
      * Below 2^-26, adding 8.5 or a half leaves no trace of the value. */
     const uint32_t least = sb_bits_of(0x1p-26f), greatest = sb_bits_of((float)f.steps);
     const size_t per_chunk = SWEEP_BLOCKS * (SB_BLOCK_LENGTH - 1) / 2;
-    while (check_next_sweep(c, (greatest - least) / per_chunk + 1, "every scaled value from 2^-26 up")) {
+    while (check_next_slice(c, (greatest - least) / per_chunk + 1, "every scaled value from 2^-26 up")) {
         uint32_t *src = check_input(c, "src", SWEEP_BLOCKS * SB_BLOCK_LENGTH, sizeof *src);
         size_t next = 2 * per_chunk * check_index(c);
         for (size_t i = 0; i < SWEEP_BLOCKS * SB_BLOCK_LENGTH; i++) {
@@ -112,7 +112,7 @@ static void check_quantiser(check *c, format f) {
         run_quantiser(c, f, (const void *)src, SWEEP_BLOCKS);
     }
     /* Each extreme comes with values at the boundaries between its codes. */
-    while (check_next_sweep(c, (1 << 23) / SWEEP_BLOCKS, "every significand of the extreme")) {
+    while (check_next_slice(c, (1 << 23) / SWEEP_BLOCKS, "every significand of the extreme")) {
         float *src = check_input(c, "src", SWEEP_BLOCKS * SB_BLOCK_LENGTH, sizeof *src);
         const uint32_t first = sb_bits_of(1) + (uint32_t)check_index(c) * SWEEP_BLOCKS;
         for (uint32_t b = 0; b < SWEEP_BLOCKS; b++)

@@ -85,12 +85,17 @@ bool check_next_case(check *c, size_t count) {
     return begin_case(c, count, PLACEMENT_COUNT);
 }
 
-bool check_next_sweep(check *c, size_t count, const char *domain) {
+bool check_next_slice(check *c, size_t count, const char *domain) {
     if (!c->options->exhaustive)
         return false;
     c->sweeping = true;
     c->outcome.swept = domain;
     return begin_case(c, count, 1);
+}
+
+bool check_next_sweep(check *c, size_t count, const char *domain) {
+    c->outcome.exhausted = c->options->exhaustive;
+    return check_next_slice(c, count, domain);
 }
 
 size_t check_index(const check *c) {

@@ -21,6 +21,7 @@ typedef struct {
     size_t cases;
     uint64_t digest;
     const char *swept;   /* the domain that was enumerated, or null */
+    bool exhausted;      /* that domain was the whole one */
     const char *skipped; /* why nothing ran, or null */
 } check_outcome;
 

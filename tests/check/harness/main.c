@@ -171,9 +171,10 @@ static void print_table_row(const check_kernel *kernel, const check_outcome *out
 }
 
 static void print_json_row(const check_kernel *kernel, const check_outcome *outcome, const char *digest) {
-    printf(
-        "\n    {\"name\": \"%s\", \"cases\": %zu, \"digest\": \"%s\", \"exhaustive\": \"%s\", \"tiers\": {",
-        kernel->name, outcome->cases, digest, outcome->swept ? outcome->swept : "");
+    printf("\n    {\"name\": \"%s\", \"cases\": %zu, \"digest\": \"%s\", \"swept\": \"%s\", \"exhaustive\": "
+           "%s, \"tiers\": {",
+           kernel->name, outcome->cases, digest, outcome->swept ? outcome->swept : "",
+           outcome->exhausted ? "true" : "false");
     FOR_EACH_TIER (tier, kernel->tiers)
         printf("%s\"%s\": \"%s\"", tier ? ", " : "", sb_tier_name(tier), verdict(kernel, outcome, tier));
     printf("}}");
