@@ -6,6 +6,7 @@ caller_dir=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 deps=$(realpath -m .deps)
 python=$deps/venv/bin/python
+evidence=build/evidence # reports of the test runs, for scripts/exactness
 test_model=HuggingFaceTB/SmolLM2-135M-Instruct
 
 die() {
@@ -66,4 +67,12 @@ build_native() {
 build_cross() {
     configure_cross
     compile build-cross
+}
+
+# replace_section PAGE NAME TEXT: replaces what stands between the lines <!-- NAME --> and <!-- /NAME -->.
+replace_section() {
+    local page begin="<!-- $2 -->" end="<!-- /$2 -->"
+    page=$(<"$1")
+    [[ $page == *"$begin"*"$end"* ]] || die "$1 has no section $2"
+    printf '%s\n' "${page%%"$begin"*}$begin" "$3" "$end${page#*"$end"}" >"$1"
 }
