@@ -5,14 +5,13 @@
 SB_INLINE uint16x8_t narrow_to_bf16(uint16x8_t first, uint16x8_t second) {
     const uint16x8_t top = vuzp2q_u16(first, second);
     const uint16x8_t bottom = vuzp1q_u16(first, second);
-    /* Round up if bottom > 0x8000 - (top & 1), which is 0x8000 plus an all-ones mask for an odd top. */
-    const uint16x8_t tie = vaddq_u16(vtstq_u16(top, vdupq_n_u16(1)), vdupq_n_u16(0x8000));
-    const uint16x8_t rounded = vsubq_u16(top, vcgtq_u16(bottom, tie));
+    /* With the top's last bit ORed into the bottom, a tie exceeds 0x8000 just when it rounds up. */
+    const uint16x8_t up = vcgtq_u16(vorrq_u16(bottom, vandq_u16(top, vdupq_n_u16(1))), vdupq_n_u16(0x8000));
     const float32x4_t a = vreinterpretq_f32_u16(first);
     const float32x4_t b = vreinterpretq_f32_u16(second);
     const uint16x8_t number =
         vuzp1q_u16(vreinterpretq_u16_u32(vceqq_f32(a, a)), vreinterpretq_u16_u32(vceqq_f32(b, b)));
-    return vbslq_u16(number, rounded, vorrq_u16(top, vdupq_n_u16(0x0040)));
+    return vorrq_u16(vsubq_u16(top, vandq_u16(up, number)), vbicq_u16(vdupq_n_u16(0x0040), number));
 }
 
 SB_INLINE size_t lanes_of(sb_conversion conversion) {

@@ -4,17 +4,18 @@
 
 typedef struct {
     float32x4_t of_four[8];
+    bool all_alike;
 } scales32;
 
 #include "kernels/dequant/loops.h"
 
 SB_INLINE scales32 repeat_scale(const uint8_t *scale) {
     const float32x4_t wide = vcvt_f32_f16(vreinterpret_f16_u16(vdup_n_u16(sb_read_u16(scale))));
-    return (scales32){{wide, wide, wide, wide, wide, wide, wide, wide}};
+    return (scales32){{wide, wide, wide, wide, wide, wide, wide, wide}, true};
 }
 
 SB_INLINE scales32 load_scales(const uint8_t *scales) {
-    scales32 wide;
+    scales32 wide = {.all_alike = false};
     SB_UNROLL(8)
     for (size_t i = 0; i < 8; i++)
         wide.of_four[i] = vcvt_f32_f16(vreinterpret_f16_u8(vld1_u8(scales + 8 * i)));
@@ -61,10 +62,36 @@ SB_INLINE void put_sixteen(sb_writer *out, uint8x16_t codes, const float32x4_t s
     put_eight(out, bf16.val[1], scales + 2, finite, type);
 }
 
+/* With one finite scale, the codes look up finished f16 values. Only those of -8 to -1 are converted:
+ * rounding is symmetric, so the rest are their negations, and of code 8 only the sign is kept. */
+SB_INLINE void put_looked_up(sb_writer *out, uint8x16_t low, uint8x16_t high, float32x4_t scale) {
+    const float16x4_t first = vcvt_f16_f32(vmulq_f32((float32x4_t){-8, -7, -6, -5}, scale));
+    const uint8x16_t values =
+        vreinterpretq_u8_f16(vcvt_high_f16_f32(first, vmulq_f32((float32x4_t){-4, -3, -2, -1}, scale)));
+    const uint8x16_t bottom =
+        vqtbl1q_u8(values, (uint8x16_t){0, 2, 4, 6, 8, 10, 12, 14, 255, 14, 12, 10, 8, 6, 4, 2});
+    const uint8x16_t mirrored =
+        vqtbl1q_u8(values, (uint8x16_t){1, 3, 5, 7, 9, 11, 13, 15, 15, 15, 13, 11, 9, 7, 5, 3});
+    const uint8x16_t kept = vsetq_lane_u8(0x80, vdupq_n_u8(0xFF), 8);
+    const uint8x16_t top = veorq_u8(vandq_u8(mirrored, kept), vcombine_u8(vdup_n_u8(0), vdup_n_u8(0x80)));
+    SB_UNROLL(2)
+    for (size_t half = 0; half < 2; half++) {
+        const uint8x16_t codes = half ? high : low;
+        const uint8x16x2_t halves = vzipq_u8(vqtbl1q_u8(bottom, codes), vqtbl1q_u8(top, codes));
+        sb_writer_put(out, halves.val[0]);
+        sb_writer_put(out, halves.val[1]);
+    }
+}
+
 SB_INLINE void put_values(sb_writer *out, const uint8_t *codes, scales32 scales, bool finite, sb_type type) {
     const uint8x16_t bytes = vld1q_u8(codes);
-    put_sixteen(out, vandq_u8(bytes, vdupq_n_u8(15)), scales.of_four, finite, type);
-    put_sixteen(out, vshrq_n_u8(bytes, 4), scales.of_four + 4, finite, type);
+    const uint8x16_t low = vandq_u8(bytes, vdupq_n_u8(15)), high = vshrq_n_u8(bytes, 4);
+    if (type == SB_TYPE_F16 && scales.all_alike && finite) {
+        put_looked_up(out, low, high, scales.of_four[0]);
+        return;
+    }
+    put_sixteen(out, low, scales.of_four, finite, type);
+    put_sixteen(out, high, scales.of_four + 4, finite, type);
 }
 
 SB_DEQUANT_VARIANTS(neon)

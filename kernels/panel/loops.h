@@ -4,7 +4,7 @@
 
 #include "kernels/registry.h"
 
-/* Transposes a grid of at most the tier's tile size. Elements travel in 32-bit lanes, whatever their type. */
+/* Transposes a grid of at most the tier's tile size. */
 SB_INLINE void transpose_tile(sb_grid tile);
 
 SB_INLINE void tile_at(sb_grid grid, size_t row, size_t col, size_t rows, size_t cols) {

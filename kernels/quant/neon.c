@@ -83,45 +83,68 @@ SB_INLINE bool find_scales(const float *src, size_t count, float *factors, uint1
     return vminvq_u32(vcaltq_f32(d, vdupq_n_f32(SB_F16_OVERFLOW))) == 0;
 }
 
-/* Four codes in 32-bit lanes; a q4_0 code may still be 16. */
-SB_INLINE int16x8_t codes_of(const float *src, float factor, sb_type type) {
-    const float32x4_t scaled = vmulq_n_f32(vld1q_f32(src), factor);
-    return vreinterpretq_s16_s32(type == SB_TYPE_Q4_0 ? vcvtq_s32_f32(vaddq_f32(scaled, vdupq_n_f32(8.5f)))
-                                                      : vcvtaq_s32_f32(scaled));
+SB_INLINE float32x4_t scaled(const float *src, float factor) {
+    return vmulq_n_f32(vld1q_f32(src), factor);
 }
 
-SB_INLINE uint8x16_t half_block(const float *src, float factor, sb_type type) {
-    const int16x8_t first = vuzp1q_s16(codes_of(src, factor, type), codes_of(src + 4, factor, type));
-    const int16x8_t second = vuzp1q_s16(codes_of(src + 8, factor, type), codes_of(src + 12, factor, type));
-    return vuzp1q_u8(vreinterpretq_u8_s16(first), vreinterpretq_u8_s16(second));
+SB_INLINE int16x8_t eight_q8_0_codes(const float *src, float factor) {
+    return vuzp1q_s16(vreinterpretq_s16_s32(vcvtaq_s32_f32(scaled(src, factor))),
+                      vreinterpretq_s16_s32(vcvtaq_s32_f32(scaled(src + 4, factor))));
+}
+
+SB_INLINE uint8x16_t q8_0_codes(const float *src, float factor) {
+    return vuzp1q_u8(vreinterpretq_u8_s16(eight_q8_0_codes(src, factor)),
+                     vreinterpretq_u8_s16(eight_q8_0_codes(src + 8, factor)));
+}
+
+/* The top halves of the floats whose whole parts are q4_0 codes. Those are between 1/4 and 17. */
+SB_INLINE uint16x8_t eight_q4_0_tops(const float *src, float factor) {
+    const float32x4_t offset = vdupq_n_f32(8.5f);
+    return vuzp2q_u16(vreinterpretq_u16_f32(vaddq_f32(scaled(src, factor), offset)),
+                      vreinterpretq_u16_f32(vaddq_f32(scaled(src + 4, factor), offset)));
+}
+
+/* Below 16, a float's exponent and first three fraction bits decide its whole part, so one look-up does the
+ * work of four conversions. Bits 20 to 27, plus 8, count from 0 at 1.0 to 32 at 16.0. Below 1.0 they are
+ * negative, and so beyond the table, which gives 0. */
+SB_INLINE uint8x16_t q4_0_codes(const float *src, float factor) {
+    const uint8x16x2_t whole_parts = {{{1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3},
+                                       {4, 4, 5, 5, 6, 6, 7, 7, 8, 9, 10, 11, 12, 13, 14, 15}}};
+    const uint8x16_t bits =
+        vshrn_high_n_u16(vshrn_n_u16(eight_q4_0_tops(src, factor), 4), eight_q4_0_tops(src + 8, factor), 4);
+    const int8x16_t index = vminq_s8(vreinterpretq_s8_u8(vaddq_u8(bits, vdupq_n_u8(8))), vdupq_n_s8(31));
+    return vqtbl2q_u8(whole_parts, vreinterpretq_u8_s8(index));
 }
 
 SB_INLINE void encode(const float *src, uint8_t *dst, size_t count, const float *factors, sb_type type) {
     SB_UNROLL(2)
     for (size_t b = 0; b < count; b++) {
-        const uint8x16_t low = half_block(src + b * SB_BLOCK_LENGTH, factors[b], type);
-        const uint8x16_t high = half_block(src + b * SB_BLOCK_LENGTH + 16, factors[b], type);
+        const float *low = src + b * SB_BLOCK_LENGTH, *high = low + 16;
         uint8_t *codes = dst + b * block_bytes_of(type) + SB_SCALE_BYTES;
         if (type == SB_TYPE_Q4_0)
-            vst1q_u8(codes, vsliq_n_u8(vminq_u8(low, vdupq_n_u8(15)), vminq_u8(high, vdupq_n_u8(15)), 4));
+            vst1q_u8(codes, vsliq_n_u8(q4_0_codes(low, factors[b]), q4_0_codes(high, factors[b]), 4));
         else
-            sb_store256(codes, low, high, 32);
+            sb_store256(codes, q8_0_codes(low, factors[b]), q8_0_codes(high, factors[b]), 32);
     }
 }
 
-/* One table lookup moves four codes to the top bytes of their lanes, and the conversion scales them back. */
+/* Zipping with 0x4B00 makes each 128 + code the low bits of 2^23. Unlike a conversion, the zip and the
+ * subtraction run on every vector pipe. */
+SB_INLINE void decode_eight(uint8x16_t biased, float32x4_t d, float *dst) {
+    const uint16x8x2_t wide = vzipq_u16(vreinterpretq_u16_u8(biased), vdupq_n_u16(0x4B00));
+    const float32x4_t zero = vdupq_n_f32(0x1p23f + 128);
+    vst1q_f32(dst, vmulq_f32(vsubq_f32(vreinterpretq_f32_u16(wide.val[0]), zero), d));
+    vst1q_f32(dst + 4, vmulq_f32(vsubq_f32(vreinterpretq_f32_u16(wide.val[1]), zero), d));
+}
+
 SB_INLINE void decode(const uint8_t *block, float *dst, size_t shift, sb_store store) {
     (void)shift, (void)store;
     const float32x4_t d = vcvt_f32_f16(vreinterpret_f16_u16(vdup_n_u16(sb_read_u16(block))));
     SB_UNROLL(2)
     for (size_t half = 0; half < SB_BLOCK_LENGTH; half += 16) {
-        const int8x16_t codes = vld1q_s8((const int8_t *)block + SB_SCALE_BYTES + half);
-        SB_UNROLL(4)
-        for (uint32_t j = 0; j < 16; j += 4) {
-            const uint32x4_t to_top = ((uint32x4_t){0, 1, 2, 3} + j) << 24 | 0xFFFFFF;
-            const int32x4_t wide = vreinterpretq_s32_s8(vqtbl1q_s8(codes, vreinterpretq_u8_u32(to_top)));
-            vst1q_f32(dst + half + j, vmulq_f32(vcvtq_n_f32_s32(wide, 24), d));
-        }
+        const uint8x16_t biased = veorq_u8(vld1q_u8(block + SB_SCALE_BYTES + half), vdupq_n_u8(128));
+        decode_eight(vzip1q_u8(biased, vdupq_n_u8(0)), d, dst + half);
+        decode_eight(vzip2q_u8(biased, vdupq_n_u8(0)), d, dst + half + 8);
     }
 }
 

@@ -2,19 +2,8 @@
  * bits up, 8 from 256, and otherwise 4. Only permutes that do not depend on the length are used. */
 #include "kernels/isa/sve.h"
 
-enum { SCALE_BLOCKS = 8, ENCODE_BLOCKS = 2, ALIGN_LANES = 1 };
+enum { SCALE_BLOCKS = 16, ENCODE_BLOCKS = 2, ALIGN_LANES = 1 };
 #include "kernels/quant/loops.h"
-
-#define WITH_LANES(function, ...)                                                                            \
-    (svcntw() >= 16  ? function(__VA_ARGS__, 16)                                                             \
-     : svcntw() >= 8 ? function(__VA_ARGS__, 8)                                                              \
-                     : function(__VA_ARGS__, 4))
-
-SB_INLINE svbool_t first_lanes(size_t lanes) {
-    return lanes == 16  ? svptrue_pat_b32(SV_VL16)
-           : lanes == 8 ? svptrue_pat_b32(SV_VL8)
-                        : svptrue_pat_b32(SV_VL4);
-}
 
 SB_INLINE svuint32_t greater(svuint32_t a, svuint32_t b, comparison how) {
     if (how == AS_UNSIGNED)
@@ -24,7 +13,7 @@ SB_INLINE svuint32_t greater(svuint32_t a, svuint32_t b, comparison how) {
 }
 
 SB_INLINE svuint32_t load_bits(const float *src, size_t lanes, comparison how) {
-    const svuint32_t bits = svreinterpret_u32_f32(svld1_f32(first_lanes(lanes), src));
+    const svuint32_t bits = svreinterpret_u32_f32(svld1_f32(sb_fixed_b32(lanes), src));
     return how == AS_MAGNITUDE ? svand_n_u32_x(svptrue_b8(), bits, SB_F32_MAGNITUDE) : bits;
 }
 
@@ -54,10 +43,14 @@ SB_INLINE svuint32_t fold_four_blocks(const float *src, size_t count, size_t lan
     return lanes >= 8 ? greater(maxima, svext_u32(maxima, maxima, 4), how) : maxima;
 }
 
-SB_INLINE svuint32_t block_maxima(const float *src, size_t count, size_t lanes, comparison how) {
+SB_INLINE svuint32_t fold_eight_blocks(const float *src, size_t count, size_t lanes, comparison how) {
     const svuint32_t low = fold_four_blocks(src, count, lanes, how);
-    return count > 4 ? svsplice_u32(svptrue_pat_b32(SV_VL4), low, fold_four_blocks(src + 128, 4, lanes, how))
-                     : low;
+    return count > 4 ? svsplice_u32(sb_fixed_b32(4), low, fold_four_blocks(src + 128, 4, lanes, how)) : low;
+}
+
+SB_INLINE svuint32_t block_maxima(const float *src, size_t count, size_t lanes, comparison how) {
+    const svuint32_t low = fold_eight_blocks(src, count, lanes, how);
+    return count > 8 ? svsplice_u32(sb_fixed_b32(8), low, fold_eight_blocks(src + 256, 8, lanes, how)) : low;
 }
 
 SB_INLINE svfloat32_t signed_extremes(svbool_t blocks, const float *src, size_t count, size_t lanes) {
@@ -76,7 +69,8 @@ SB_INLINE svfloat32_t signed_extremes(svbool_t blocks, const float *src, size_t 
     return svld1_f32(blocks, values);
 }
 
-SB_INLINE bool find_scales_with(const float *src, size_t count, float *factors, uint16_t *scales,
+/* For at most `lanes` blocks. */
+SB_INLINE bool vector_of_scales(const float *src, size_t count, float *factors, uint16_t *scales,
                                 sb_type type, size_t lanes) {
     const svbool_t blocks = svwhilelt_b32_u64(0, count);
     const svfloat32_t d =
@@ -89,11 +83,18 @@ SB_INLINE bool find_scales_with(const float *src, size_t count, float *factors, 
     return svptest_any(blocks, svnot_b_z(blocks, svaclt_n_f32(blocks, d, SB_F16_OVERFLOW)));
 }
 
+SB_INLINE bool find_scales_with(const float *src, size_t count, float *factors, uint16_t *scales,
+                                sb_type type, size_t lanes) {
+    bool bad = false;
+    SB_UNROLL(1)
+    for (size_t b = 0; b < count; b += lanes)
+        bad |= vector_of_scales(src + b * SB_BLOCK_LENGTH, sb_min_size(count, lanes), factors + b, scales + b,
+                                type, lanes);
+    return bad;
+}
+
 SB_INLINE bool find_scales(const float *src, size_t count, float *factors, uint16_t *scales, sb_type type) {
-    if (count <= svcntw())
-        return WITH_LANES(find_scales_with, src, count, factors, scales, type);
-    const bool bad = find_scales_with(src, 4, factors, scales, type, 4);
-    return find_scales_with(src + 128, 4, factors + 4, scales + 4, type, 4) || bad;
+    return SB_WITH_LANES(svcntw(), find_scales_with, src, count, factors, scales, type);
 }
 
 /* The low byte of each lane is its code. */
@@ -109,7 +110,7 @@ SB_INLINE svuint32_t codes_of(svbool_t active, const float *src, svfloat32_t fac
 
 SB_INLINE void encode_with(const float *src, uint8_t *dst, size_t count, const float *factors, sb_type type,
                            size_t lanes) {
-    const svbool_t active = first_lanes(lanes);
+    const svbool_t active = sb_fixed_b32(lanes);
     SB_UNROLL(2)
     for (size_t b = 0; b < count; b++, src += SB_BLOCK_LENGTH, dst += block_bytes_of(type)) {
         const svfloat32_t factor = svdup_n_f32(factors[b]);
@@ -130,23 +131,25 @@ SB_INLINE void encode_with(const float *src, uint8_t *dst, size_t count, const f
 }
 
 SB_INLINE void encode(const float *src, uint8_t *dst, size_t count, const float *factors, sb_type type) {
-    WITH_LANES(encode_with, src, dst, count, factors, type);
+    SB_WITH_LANES(svcntw(), encode_with, src, dst, count, factors, type);
 }
 
 SB_INLINE void decode_with(const uint8_t *block, float *dst, sb_store store, size_t lanes) {
-    const svbool_t all = svptrue_b8(), active = first_lanes(lanes);
+    const svbool_t all = svptrue_b8(), active = sb_fixed_b32(lanes);
     const svfloat32_t d = svcvt_f32_f16_x(all, svreinterpret_f16_u16(svdup_n_u16(sb_read_u16(block))));
     SB_UNROLL(8)
     for (size_t j = 0; j < SB_BLOCK_LENGTH; j += lanes) {
-        const svint32_t codes = svld1sb_s32(active, (const int8_t *)block + SB_SCALE_BYTES + j);
-        sb_store_u32(active, dst + j, svreinterpret_u32_f32(svmul_f32_x(all, svcvt_f32_s32_x(all, codes), d)),
-                     store);
+        /* The byte becomes 2^23 + 128 + code. Unlike a conversion, these steps run on every vector pipe. */
+        const svuint32_t biased =
+            sveor_n_u32_x(all, svld1ub_u32(active, block + SB_SCALE_BYTES + j), 0x4B000080);
+        const svfloat32_t codes = svsub_n_f32_x(all, svreinterpret_f32_u32(biased), 0x1p23f + 128);
+        sb_store_u32(active, dst + j, svreinterpret_u32_f32(svmul_f32_x(all, codes, d)), store);
     }
 }
 
 SB_INLINE void decode(const uint8_t *block, float *dst, size_t shift, sb_store store) {
     (void)shift;
-    WITH_LANES(decode_with, block, dst, store);
+    SB_WITH_LANES(svcntw(), decode_with, block, dst, store);
 }
 
 SB_QUANT_VARIANTS(sve)
