@@ -33,7 +33,7 @@ sb_tier_set sb_marks_for(unsigned sve_bits) {
     if (sve_bits == 0)
         return 0;
     return (sve_bits < 256 ? SB_SVE_UNDER_256 : 0) | (sve_bits < 512 ? SB_SVE_UNDER_512 : 0) |
-           (sve_bits < 1024 ? SB_SVE_UNDER_1024 : 0);
+           (sve_bits < 4096 ? SB_SVE_UNDER_4096 : 0);
 }
 
 const char *sb_tier_name(sb_tier tier) {

@@ -49,7 +49,7 @@ enum {
     SB_SVE_TIERS = SB_TIER_BIT(SB_TIER_sve) | SB_TIER_BIT(SB_TIER_sve2),
     SB_SVE_UNDER_256 = SB_TIER_BIT(SB_TIER_COUNT),
     SB_SVE_UNDER_512 = SB_TIER_BIT(SB_TIER_COUNT + 1),
-    SB_SVE_UNDER_1024 = SB_TIER_BIT(SB_TIER_COUNT + 2),
+    SB_SVE_UNDER_4096 = SB_TIER_BIT(SB_TIER_COUNT + 2),
 };
 
 static inline sb_tier sb_best_tier(sb_tier_set tiers) {

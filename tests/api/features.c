@@ -82,8 +82,9 @@ Test(features, sve_gives_way_to_neon_below_a_kernels_length) {
         {DOT | SVE, 256, NEON | SVE, SB_SVE_UNDER_256, SB_TIER_sve},
         {DOT | SVE, 384, NEON | SVE, SB_SVE_UNDER_512, SB_TIER_neon},
         {NEON | SVE, 512, NEON | SVE, SB_SVE_UNDER_512, SB_TIER_sve},
-        {NEON | SVE, 512, NEON | SVE, SB_SVE_UNDER_1024, SB_TIER_neon},
-        {DOT | SVE2, 1024, NEON | SVE2, SB_SVE_UNDER_1024, SB_TIER_sve2},
+        {NEON | SVE, 512, NEON | SVE, SB_SVE_UNDER_4096, SB_TIER_neon},
+        {DOT | SVE2, 2048, NEON | SVE2, SB_SVE_UNDER_4096, SB_TIER_neon},
+        {DOT | SVE2, 2048, NEON | SVE2, SB_SVE_UNDER_512, SB_TIER_sve2},
         /* An A64FX set to short vectors cannot run the variant that is faster. */
         {NEON | SVE, 256, DOT | SVE, SB_SVE_UNDER_512, SB_TIER_sve},
         {DOT, 0, NEON | SVE, SB_SVE_UNDER_256, SB_TIER_neon},
@@ -105,7 +106,7 @@ Test(features, only_a_lookup_without_a_name_keeps_the_marks) {
     sb_force_tiers(unmarked | sb_marks_for(128));
     sb_tier_set tiers = 0;
     assert_status(sb_tiers_named(NULL, &tiers), SB_OK);
-    cr_assert_eq(tiers, unmarked | SB_SVE_UNDER_256 | SB_SVE_UNDER_512 | SB_SVE_UNDER_1024);
+    cr_assert_eq(tiers, unmarked | SB_SVE_UNDER_256 | SB_SVE_UNDER_512 | SB_SVE_UNDER_4096);
     assert_status(sb_tiers_named(sb_active_tier(), &tiers), SB_OK);
     cr_assert_eq(tiers, unmarked);
 }
