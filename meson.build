@@ -94,9 +94,17 @@ samebits_check = executable(
 if host_machine.system() != 'wasi'
   samebits_bench = executable(
     'samebits-bench',
-    bench_sources + peer_sources,
+    bench_sources + peer_sources + 'bench/harness/timing.c',
     dependencies: [tools_dep] + peer_deps,
     kwargs: program_settings,
+  )
+  # For scripts/arm-model, which needs it at a fixed address.
+  executable(
+    'samebits-trace',
+    bench_sources + peer_sources + 'bench/harness/trace.c',
+    dependencies: [tools_dep] + peer_deps,
+    link_args: '-no-pie',
+    build_by_default: false,
   )
 endif
 

@@ -31,15 +31,14 @@ static const shape packed_shapes[] = {
     {100, 576, 5, SWEEP, 0, 0},
     /* Weights in the L1 cache, in the L3 cache, and from memory for a small batch. */
     {64, 576, 1, SWEEP, 0, 0},
+    {64, 576, 12, SWEEP, 0, 0},
     {4096, 4096, 1, SWEEP, 0, 0},
     {65536, 4096, 4, SWEEP, 0, 0},
 };
 
 static const shape unpacked_shapes[] = {
-    {1536, 576, 1, HEADLINE, 1.3, 0},
-    {256, 4096, 1, USUAL, 1.3, 0},
-    {1537, 576, 1, SWEEP, 0, 0},
-    {65536, 4096, 1, SWEEP, 0, 0},
+    {1536, 576, 1, HEADLINE, 1.3, 0}, {256, 4096, 1, USUAL, 1.3, 0}, {1537, 576, 1, SWEEP, 0, 0},
+    {64, 576, 1, SWEEP, 0, 0},        {65536, 4096, 1, SWEEP, 0, 0},
 };
 
 static size_t gguf_bytes(size_t rows, size_t k) {
@@ -163,6 +162,8 @@ static void time_step(bench *b, bench_fn *call, sb_type from, size_t rows, size_
 
 void bench_q4_0_pack(bench *b) {
     time_step(b, call_pack, SB_TYPE_Q4_0, 4096, 4096);
+    if (bench_is_sweep(b))
+        time_step(b, call_pack, SB_TYPE_Q4_0, 64, 576);
 }
 
 void bench_q4_0_unpack(bench *b) {
@@ -171,4 +172,6 @@ void bench_q4_0_unpack(bench *b) {
 
 void bench_q4_0_prepare(bench *b) {
     time_step(b, call_prepare, SB_TYPE_F32, 16, 4096);
+    if (bench_is_sweep(b))
+        time_step(b, call_prepare, SB_TYPE_F32, 1, 4096);
 }

@@ -6,7 +6,6 @@ bench_sources = files(
   'harness/limits.c',
   'harness/main.c',
   'harness/report.c',
-  'harness/timing.c',
 )
 foreach family : families
   bench_sources += files(family + '.c')
