@@ -78,16 +78,12 @@ typedef enum {
 } sb_kernel;
 
 SB_INLINE sb_tier_set sb_mark_of(sb_kernel kernel) {
-    switch (kernel) {
+    sb_tier_set mark = 0;
 #define SB_KERNEL(...)
-#define SB_SVE_FROM(name, bits)                                                                              \
-    case SB_KERNEL_##name:                                                                                   \
-        return SB_SVE_UNDER_##bits;
+#define SB_SVE_FROM(name, bits) mark |= kernel == SB_KERNEL_##name ? SB_SVE_UNDER_##bits : 0;
 #include "kernels/registry.def"
 #undef SB_KERNEL
-    default:
-        return 0;
-    }
+    return mark;
 }
 
 /* SB_IF_BUILT(tier, code) is `code` if this build has the tier, and nothing otherwise. */
