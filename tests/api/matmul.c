@@ -245,10 +245,11 @@ Test(matmul, a_term_is_added_with_one_rounding) {
         int steps, sum, w_scale, x_scale; /* the product of the last three is 2^30 + 1 or 2^30 - 1 */
     } cases[] = {{0, 1321, 1025, 793}, {1, 1057, 1023, 993}};
     for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        const size_t c = i / 2;
         const float sign = i % 2 ? -1 : 1;
-        const float w_scales[] = {0x1p12f, 0x1p11f, (float)cases[i / 2].w_scale * 0x1p-10f};
-        const float x_scales[] = {0x1p12f, 1, (float)cases[i / 2].x_scale * 0x1p-10f};
-        const int sums[] = {1024, cases[i / 2].steps, cases[i / 2].sum};
+        const float w_scales[] = {0x1p12f, 0x1p11f, (float)cases[c].w_scale * 0x1p-10f};
+        const float x_scales[] = {0x1p12f, 1, (float)cases[c].x_scale * 0x1p-10f};
+        const int sums[] = {1024, cases[c].steps, cases[c].sum};
         memset(weights, 0, sizeof weights);
         for (size_t vector = 0; vector < BATCH; vector++) {
             for (size_t block = 0; block < COUNT_OF(sums); block++)
