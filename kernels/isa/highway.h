@@ -1,7 +1,5 @@
 /* Includes Highway for exactly one target, with 128-bit vectors, whatever else the compiler's flags allow.
- *
- * Highway's operations are static or always inlined, so no copy of one is shared with an object that was
- * compiled for another CPU, and nothing here refers to libhwy or to the C++ runtime. */
+ * Nothing in it refers to libhwy or to the C++ runtime. */
 #ifndef SB_KERNELS_ISA_HIGHWAY_H
 #define SB_KERNELS_ISA_HIGHWAY_H
 
@@ -30,6 +28,11 @@
 #define HWY_BROKEN_EMU128 0
 #endif
 #define HWY_COMPILE_ONLY_STATIC
+/* Its assertions call libhwy. */
+#define HWY_IS_DEBUG_BUILD 0
+/* Without optimisation its inline functions become weak symbols. In a namespace of our own, the linker cannot
+ * exchange them with a host program's copies, which may be compiled for another CPU. */
+#define hwy sb_highway
 
 #include <hwy/highway.h>
 
