@@ -77,4 +77,21 @@ static inline void compare_with_per_tensor(bench_row *row, tile_shape shape, voi
     row->times_peer = shape.rows == shape.cols ? 1 / 1.5 : 0;
 }
 
+/* Parameters are prepared once per layer, so only a sweep times that. */
+enum { PREPARED_CHANNELS = 4096 };
+
+static inline bool begin_preparation(bench *b, const char *name) {
+    return bench_is_sweep(b) &&
+           bench_begin(b, (bench_size){.n = PREPARED_CHANNELS, .level = BENCH_OTHER}, "%s", name);
+}
+
+static inline void run_preparation(bench *b, bench_fn *run, void *args, void *output, size_t output_bytes) {
+    bench_run(b, &(bench_row){.run = run,
+                              .args = args,
+                              .input = output,
+                              .output = output,
+                              .output_bytes = output_bytes,
+                              .unit = "channels"});
+}
+
 #endif

@@ -3,6 +3,8 @@
 #include "bench/peers/ggml_matmul.h"
 #include "dispatch/arguments.h"
 
+enum { RANGE_ROWS = 128 };
+
 typedef enum { HEADLINE, USUAL, SWEEP } prominence;
 
 typedef struct {
@@ -68,11 +70,27 @@ static void call_matvec(void *args) {
     sb_q4_0_matvec(p->weights, p->x, p->y, p->rows, p->k, p->scratch);
 }
 
-static void time_product(bench *b, shape s, bool unpacked) {
+static void call_described(void *args) {
+    sb_q4_0_product_run(args);
+}
+
+/* As the threads of a caller would, but on one. */
+static void call_in_ranges(void *args) {
+    const sb_q4_0_product *p = args;
+    sb_q4_0_product_prepare(p, 0, p->batch);
+    for (size_t row = 0; row < p->rows; row += RANGE_ROWS)
+        sb_q4_0_product_multiply(p, row, sb_min_size(p->rows - row, RANGE_ROWS));
+}
+
+static void time_product(bench *b, shape s, bench_fn *call) {
+    const bool unpacked = call == call_matvec;
     /* ggml would not repack ragged rows at all. It gets the next whole group, which is its faster way. */
     const size_t ggml_rows = unpacked ? s.rows : sb_divide_up(s.rows, GGML_GROUP_ROWS) * GGML_GROUP_ROWS;
     const void *blocks = draw(b, ggml_rows * s.k, SB_TYPE_Q4_0);
     sb_q4_0_product ours = {.weights = blocks, .batch = s.batch, .rows = s.rows, .k = s.k};
+    ours.x_type = SB_TYPE_F32;
+    ours.x_stride_bytes = s.k * sizeof(float);
+    ours.y_stride_bytes = s.rows * sizeof *ours.y;
     ours.x = draw(b, s.batch * s.k, SB_TYPE_F32);
     ours.y = bench_alloc(b, s.batch * ggml_rows, sizeof *ours.y);
     ours.scratch = bench_alloc(b, sb_q4_0_matmul_scratch_size(s.batch, s.k), 1);
@@ -90,7 +108,7 @@ static void time_product(bench *b, shape s, bool unpacked) {
         ggml_repack(blocks, repacked, ggml_rows, s.k);
         theirs.weights = repacked;
     }
-    bench_run(b, &(bench_row){.run = unpacked ? call_matvec : call_matmul,
+    bench_run(b, &(bench_row){.run = call,
                               .args = &ours,
                               .input = ours.weights,
                               .output = ours.y,
@@ -106,13 +124,21 @@ static void time_product(bench *b, shape s, bool unpacked) {
 void bench_q4_0_matmul(bench *b) {
     for (size_t i = 0; i < COUNT_OF(packed_shapes); i++)
         if (begin(b, packed_shapes[i]))
-            time_product(b, packed_shapes[i], false);
+            time_product(b, packed_shapes[i], call_matmul);
+    for (size_t batch = 1; batch <= 16 && bench_is_sweep(b); batch *= 16) {
+        const shape s = {1536, 576, batch, SWEEP, 0, 0};
+        const bench_size size = {.n = s.rows * s.k, .level = BENCH_OTHER};
+        if (bench_begin(b, size, "%zux%zu batch %zu run", s.rows, s.k, batch))
+            time_product(b, s, call_described);
+        if (bench_begin(b, size, "%zux%zu batch %zu ranges", s.rows, s.k, batch))
+            time_product(b, s, call_in_ranges);
+    }
 }
 
 void bench_q4_0_matvec(bench *b) {
     for (size_t i = 0; i < COUNT_OF(unpacked_shapes); i++)
         if (begin(b, unpacked_shapes[i]))
-            time_product(b, unpacked_shapes[i], true);
+            time_product(b, unpacked_shapes[i], call_matvec);
 }
 
 /* The steps before a product. */

@@ -21,8 +21,18 @@ static void call_flat(void *args) {
     const flat_args *a = args;
     if (a->type == SB_INT8)
         sb_requant_i8(a->src, a->dst, a->n, a->rescale);
+    else if (a->type == SB_UINT8)
+        sb_requant_u8(a->src, a->dst, a->n, a->rescale);
+    else if (a->type == SB_INT16)
+        sb_requant_i16(a->src, a->dst, a->n, a->rescale);
     else
-        sb_requant(a->src, a->dst, a->n, a->rescale, a->type, NULL);
+        sb_requant_i32(a->src, a->dst, a->n, a->rescale);
+}
+
+static void call_bounded(void *args) {
+    static const sb_bounds relu = {ZERO_POINT, INT32_MAX};
+    const flat_args *a = args;
+    sb_requant(a->src, a->dst, a->n, a->rescale, a->type, &relu);
 }
 
 static void find_variant(void *args) {
@@ -39,15 +49,16 @@ static void call_gemmlowp(void *args) {
     gemmlowp_peer()(a->src, a->dst, a->n, a->rescale);
 }
 
-static void flat(bench *b, sb_int_type type, sb_rounding rounding, uint32_t shift) {
+static void flat(bench *b, sb_int_type type, sb_rounding rounding, uint32_t shift, bool bounded) {
     for (bench_size size; bench_next_size(b, 1, &size);) {
-        if (!bench_begin(b, size, "%s %s s=%u", int_type_name(type), rounding_names[rounding], shift))
+        if (!bench_begin(b, size, "%s %s s=%u%s", int_type_name(type), rounding_names[rounding], shift,
+                         bounded ? " bounded" : ""))
             continue;
         flat_args args = {.n = size.n, .rescale = {MULTIPLIER, ZERO_POINT, shift, rounding}, .type = type};
         args.src = accumulators(b, size.n);
         args.dst = bench_alloc(b, size.n, sb_int_bytes(type));
         sb_requant_prepare(&(sb_requant_params){.rescale = args.rescale, .type = type}, &args.plan);
-        bench_row row = {.run = call_flat,
+        bench_row row = {.run = bounded ? call_bounded : call_flat,
                          .prepare = find_variant,
                          .bare = call_variant,
                          .args = &args,
@@ -55,7 +66,7 @@ static void flat(bench *b, sb_int_type type, sb_rounding rounding, uint32_t shif
                          .output = args.dst,
                          .input_bytes = size.n * sizeof *args.src,
                          .output_bytes = size.n * sb_int_bytes(type)};
-        if (type == SB_INT8) {
+        if (type == SB_INT8 && !bounded) {
             const double in_cache = rounding == SB_ROUND_HALF_UP ? 4 : 3;
             row.peers[0] = (bench_peer){"gemmlowp", gemmlowp_peer() ? call_gemmlowp : NULL, NULL};
             row.times_peer = shift == TYPICAL_SHIFT ? bench_target(size, in_cache, in_cache, 1.4)
@@ -71,17 +82,18 @@ void bench_requant(bench *b) {
             rounding == SB_ROUND_HALF_UP ||
             (!bench_is_quick(b) && (rounding == SB_ROUND_HALF_EVEN || rounding == SB_ROUND_GEMMLOWP));
         if (headline || bench_is_sweep(b))
-            flat(b, SB_INT8, rounding, TYPICAL_SHIFT);
+            flat(b, SB_INT8, rounding, TYPICAL_SHIFT, false);
     }
     if (!bench_is_sweep(b))
         return;
+    flat(b, SB_INT8, SB_ROUND_HALF_UP, TYPICAL_SHIFT, true);
     /* Between them these take every form, to every type. */
     for (sb_int_type type = SB_INT8; type <= SB_INT32; type++) {
-        flat(b, type, SB_ROUND_HALF_UP, 31);
-        flat(b, type, SB_ROUND_GEMMLOWP, 31);
+        flat(b, type, SB_ROUND_HALF_UP, 31, false);
+        flat(b, type, SB_ROUND_GEMMLOWP, 31, false);
         if (type != SB_INT8) {
-            flat(b, type, SB_ROUND_HALF_UP, TYPICAL_SHIFT);
-            flat(b, type, SB_ROUND_GEMMLOWP, TYPICAL_SHIFT);
+            flat(b, type, SB_ROUND_HALF_UP, TYPICAL_SHIFT, false);
+            flat(b, type, SB_ROUND_GEMMLOWP, TYPICAL_SHIFT, false);
         }
     }
 }
@@ -125,7 +137,42 @@ static void tiled(bench *b, tile_shape shape, sb_rounding rounding, sb_axis axis
     bench_run(b, &row);
 }
 
+typedef struct {
+    int32_t multipliers[PREPARED_CHANNELS];
+    uint32_t shifts[PREPARED_CHANNELS];
+    sb_requant_plan plan;
+} prepare_args;
+
+static void call_scale_to_multiplier(void *args) {
+    prepare_args *a = args;
+    for (size_t i = 0; i < PREPARED_CHANNELS; i++)
+        sb_scale_to_multiplier((double)(i + 1) * 1e-6, &a->multipliers[i], &a->shifts[i]);
+}
+
+static void call_prepare(void *args) {
+    prepare_args *a = args;
+    const sb_requant_params params = {.type = SB_INT8,
+                                      .axis = SB_PER_COLUMN,
+                                      .channels = PREPARED_CHANNELS,
+                                      .multipliers = a->multipliers,
+                                      .shifts = a->shifts};
+    sb_requant_prepare(&params, &a->plan);
+}
+
+static void time_preparation(bench *b) {
+    if (begin_preparation(b, "scale to multiplier")) {
+        prepare_args *args = bench_alloc(b, 1, sizeof *args);
+        run_preparation(b, call_scale_to_multiplier, args, args->multipliers, sizeof args->multipliers);
+    }
+    if (begin_preparation(b, "prepare")) {
+        prepare_args *args = bench_alloc(b, 1, sizeof *args);
+        call_scale_to_multiplier(args);
+        run_preparation(b, call_prepare, args, &args->plan.channels, sizeof(size_t));
+    }
+}
+
 void bench_requant_2d(bench *b) {
+    time_preparation(b);
     for (size_t s = 0; s < tile_shape_count(b); s++) {
         for (sb_axis axis = SB_PER_TENSOR; axis <= SB_PER_COLUMN; axis++) {
             tiled(b, tile_shapes[s], SB_ROUND_HALF_UP, axis);

@@ -13,10 +13,16 @@ typedef struct {
     double low, median, high;
 } spread;
 
+/* A row meets its target if it reaches either; 0 for none. */
+typedef struct {
+    double times_peer, share_of_limit;
+} target;
+
 typedef struct {
     const contender *ours, *peer, *limit; /* the last two may be null */
     spread times_peer;
     double share_of_limit;
+    target wanted;
     const char *verdict; /* "met", "missed", or null if no target can be judged */
 } comparison;
 
@@ -51,6 +57,14 @@ static const contender *fastest(const measurement *m, contender_kind kind) {
     return best;
 }
 
+/* The rows' targets are for AVX-512. Any other tier has only to be level with a peer. */
+static target target_of(const measurement *m, const contender *ours, const contender *peer) {
+    const target full = {m->row->times_peer, m->row->share_of_limit};
+    if (sb_tiers_up_to(sb_tiers(), ours->tier) & SB_TIER_BIT(SB_TIER_avx512))
+        return full;
+    return (target){!peer ? 0 : full.times_peer < 1 ? full.times_peer : 1, 0};
+}
+
 static comparison compare(const measurement *m, const contender *ours) {
     comparison result = {.ours = ours, .peer = fastest(m, PEER), .limit = fastest(m, WRITE_LIMIT)};
     const contender *read = fastest(m, READ_LIMIT);
@@ -61,12 +75,13 @@ static comparison compare(const measurement *m, const contender *ours) {
     if (result.limit)
         result.share_of_limit = spread_of(m, result.limit, ours).median;
 
-    const bool by_peer = m->row->times_peer > 0 && result.peer;
-    const bool by_limit = m->row->share_of_limit > 0 && result.limit;
-    if ((by_peer && result.times_peer.median >= m->row->times_peer) ||
-        (by_limit && result.share_of_limit >= m->row->share_of_limit))
+    result.wanted = target_of(m, ours, result.peer);
+    const bool by_peer = result.wanted.times_peer > 0 && result.peer;
+    const bool by_limit = result.wanted.share_of_limit > 0 && result.limit;
+    if ((by_peer && result.times_peer.median >= result.wanted.times_peer) ||
+        (by_limit && result.share_of_limit >= result.wanted.share_of_limit))
         result.verdict = "met";
-    else if (by_peer || (by_limit && m->row->times_peer == 0))
+    else if (by_peer || (by_limit && result.wanted.times_peer == 0))
         result.verdict = "missed";
     return result;
 }
@@ -138,10 +153,10 @@ static void print_table_line(const bench *b, const measurement *m, const compari
            giga_rate(b, m, c->ours), peer, times, limit);
     if (is_best && c->verdict) {
         printf(" %s", c->verdict);
-        if (m->row->times_peer > 0)
-            printf(" %gx", m->row->times_peer);
-        if (m->row->share_of_limit > 0)
-            printf("%s %g%%", m->row->times_peer > 0 ? " or" : "", 100 * m->row->share_of_limit);
+        if (c->wanted.times_peer > 0)
+            printf(" %gx", c->wanted.times_peer);
+        if (c->wanted.share_of_limit > 0)
+            printf("%s %g%%", c->wanted.times_peer > 0 ? " or" : "", 100 * c->wanted.share_of_limit);
     }
     if (is_best)
         print_notes(b, m, c->ours);
@@ -164,7 +179,7 @@ static void print_json_row(const bench *b, const measurement *m, const compariso
         printf(", \"limit\": \"%s\", \"share_of_limit\": %.4g", best->limit->name, best->share_of_limit);
     if (best->verdict)
         printf(",\n     \"target\": {\"times_peer\": %g, \"share_of_limit\": %g, \"verdict\": \"%s\"}",
-               m->row->times_peer, m->row->share_of_limit, best->verdict);
+               best->wanted.times_peer, best->wanted.share_of_limit, best->verdict);
     printf(",\n     \"timed\": [");
     for (const contender *c = m->contenders; c < m->contenders + m->count; c++) {
         const spread seconds = spread_of(m, c, NULL);
