@@ -23,6 +23,11 @@ static inline sb_tier_set sb_tiers(void) {
     return SB_UNLIKELY(tiers == 0) ? sb_choose_tiers() : tiers;
 }
 
+/* For a shape that fills AVX2's vectors and leaves AVX-512's half empty, where the AVX2 variant is faster. */
+static inline sb_tier_set sb_tiers_for_shape(bool suits_avx2) {
+    return sb_tiers() & ~(suits_avx2 ? SB_TIER_BIT(SB_TIER_avx512) : 0);
+}
+
 /* Lets samebits-check and samebits-bench steer the public calls. `tiers` is a subset of the first choice. */
 static inline void sb_force_tiers(sb_tier_set tiers) {
     atomic_store_explicit(&sb_chosen_tiers, tiers, memory_order_relaxed);

@@ -18,6 +18,9 @@ typedef struct {
 /* Below this many vectors, an extra partial step costs more than the split stores that it saves. */
 enum { SB_ALIGN_FROM_VECTORS = 16, SB_CACHE_LINE = 64 };
 
+/* From this many 32-bit elements, an array does not stay in the L1 cache. */
+enum { SB_BEYOND_L1_ELEMENTS = 16 << 10 };
+
 /* The elements between `address` and the next multiple of the lanes' size or of a cache line. */
 SB_INLINE size_t sb_elements_to_align(const void *address, size_t element_bytes, size_t lanes) {
     const size_t vector_bytes = lanes * element_bytes;
@@ -46,6 +49,37 @@ SB_INLINE void sb_walk(sb_step *step, const void *job, const void *dst, size_t d
         step(job, i, lanes, SB_STORE_CACHED);
     if (i < n)
         step(job, i, n - i, SB_STORE_CACHED);
+}
+
+/* The same where the output does not overlap the input, so that either end can take a whole step that repeats
+ * some elements. That is cheaper than a partial one. */
+SB_INLINE void sb_walk_apart(sb_step *step, const void *job, const void *dst, size_t dst_element_bytes,
+                             size_t lanes, size_t n, sb_store store) {
+    if (SB_UNLIKELY(n < lanes)) {
+        if (n > 0)
+            step(job, 0, n, SB_STORE_CACHED);
+        return;
+    }
+    size_t i = 0;
+    if (SB_UNLIKELY(n >= 2 * SB_ALIGN_FROM_VECTORS * lanes)) {
+        i = sb_elements_to_align(dst, dst_element_bytes, lanes);
+        if (i > 0)
+            step(job, 0, lanes, SB_STORE_CACHED);
+        if (store == SB_STORE_STREAMING)
+            for (; i <= n - lanes; i += lanes)
+                step(job, i, lanes, SB_STORE_STREAMING);
+    }
+    for (const size_t end = n - (n - i) % (4 * lanes); i != end; i += 4 * lanes) {
+        SB_UNROLL(4)
+        for (size_t v = 0; v < 4; v++)
+            step(job, i + v * lanes, lanes, SB_STORE_CACHED);
+    }
+    if (i == n)
+        return;
+    SB_UNROLL(1)
+    for (; i < n - lanes; i += lanes)
+        step(job, i, lanes, SB_STORE_CACHED);
+    step(job, n - lanes, lanes, SB_STORE_CACHED);
 }
 
 #endif

@@ -19,8 +19,7 @@ enum { SB_TWO_TO_23 = 0x4B000000 };
 /* The value of a byte is (byte ^ flip) - zero_point. For int8, flip is 128 and zero_point includes it. */
 typedef struct {
     float scale;
-    int32_t zero_point;
-    uint8_t flip;
+    uint8_t zero_point, flip;
 } sb_byte_scale;
 
 typedef void sb_dequantize_kernel(const uint8_t *src, float *dst, size_t n, sb_byte_scale scale,

@@ -1,6 +1,6 @@
 #include "kernels/requant/lanes/avx2.h"
 
-#include "kernels/affine/affine.h"
+#include "kernels/affine/fixed_point.h"
 
 typedef struct {
     __m256 scale;
@@ -22,19 +22,29 @@ SB_INLINE vector compute(vector t, constants k, sb_recipe recipe) {
     return add_lanes(_mm256_cvtps_epi32(limited), k.zero_point);
 }
 
-SB_INLINE vector round_product(vector v, vector r) {
-    return _mm256_castps_si256(_mm256_fmadd_ps(_mm256_castsi256_ps(v), _mm256_castsi256_ps(r),
-                                               _mm256_castsi256_ps(splat(SB_ROUNDER))));
+SB_INLINE vector to_fixed_point(const int32_t *src, float factor, float addend) {
+    return _mm256_cvtps_epi32(_mm256_fmadd_ps(_mm256_castsi256_ps(load_lanes(src, 8)), _mm256_set1_ps(factor),
+                                              _mm256_set1_ps(addend)));
 }
 
-SB_INLINE __m256 differ(vector a, vector b) {
-    return _mm256_cmp_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), _CMP_NEQ_UQ);
+SB_INLINE bool any_near_a_tie(vector a, vector b, vector c, vector d) {
+    const vector least = _mm256_min_epu16(_mm256_min_epu16(a, b), _mm256_min_epu16(c, d));
+    return _mm256_movemask_epi8(
+               _mm256_cmpeq_epi32(_mm256_and_si256(least, splat(CLEAR_OF_A_TIE)), splat(0))) != 0;
 }
 
-SB_INLINE bool all_equal(vector a0, vector a1, vector b0, vector b1, vector c0, vector c1, vector d0,
-                         vector d1) {
-    return !_mm256_movemask_ps(_mm256_or_ps(_mm256_or_ps(differ(a0, a1), differ(b0, b1)),
-                                            _mm256_or_ps(differ(c0, c1), differ(d0, d1))));
+/* a0 b0 a1 b1 and so on. */
+SB_INLINE __m256i interleave_high_halves(vector a, vector b) {
+    return _mm256_blend_epi16(_mm256_srli_epi32(a, 16), b, 0xAA);
+}
+
+SB_INLINE void store_high_halves(uint8_t *dst, vector a, vector b, vector c, vector d, int32_t flip,
+                                 sb_store store) {
+    const __m256i apart =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 2, 4, 6, 1, 3, 5, 7, 8, 10, 12, 14, 9, 11, 13, 15));
+    __m256i y = _mm256_packs_epi16(interleave_high_halves(a, b), interleave_high_halves(c, d));
+    y = _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(y, apart), _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    sb_store256(dst, _mm256_xor_si256(y, _mm256_set1_epi8((int8_t)flip)), 32, store);
 }
 
 SB_INLINE size_t dequantize_lanes(void) {

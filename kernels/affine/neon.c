@@ -58,6 +58,7 @@ SB_INLINE void dequantize_vector(const uint8_t *src, float *dst, size_t count, s
         dequantize_eight(vzip2q_u8(q, vdupq_n_u8(0)), dst + 8, count - 8, scale);
 }
 
+#include "kernels/affine/bracket.h"
 #include "kernels/affine/variants.h"
 
 SB_AFFINE_VARIANTS(neon)

@@ -47,6 +47,7 @@ SB_INLINE void dequantize_vector(const uint8_t *src, float *dst, size_t count, s
     sb_store256<f32x4>(dst, {(raised.first - zero) * step, (raised.second - zero) * step}, 4 * count, store);
 }
 
+#include "kernels/affine/bracket.h"
 #include "kernels/affine/variants.h"
 
 SB_AFFINE_VARIANTS(portable)

@@ -51,6 +51,7 @@ SB_INLINE void dequantize_vector(const uint8_t *src, float *dst, size_t count, s
     sb_store_u32(active, dst, svreinterpret_u32_f32(svmul_n_f32_x(all, steps, scale.scale)), store);
 }
 
+#include "kernels/affine/bracket.h"
 #include "kernels/affine/variants.h"
 
 SB_AFFINE_VARIANTS(sve)

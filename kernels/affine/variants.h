@@ -38,7 +38,7 @@ SB_INLINE void dequantize_step(const void *job, size_t i, size_t count, sb_store
     void sb_dequantize_linear_##tier(const uint8_t *src, float *dst, size_t n, sb_byte_scale scale,          \
                                      sb_store store) {                                                       \
         const dequantize_job job = {src, dst, scale};                                                        \
-        sb_walk(dequantize_step, &job, dst, sizeof *dst, dequantize_lanes(), n, store);                      \
+        sb_walk_apart(dequantize_step, &job, dst, sizeof *dst, dequantize_lanes(), n, store);                \
     }
 
 #endif

@@ -100,6 +100,12 @@ SB_INLINE __m512 sb_widen_ph(__m256i halves) {
     return value;
 }
 
+SB_INLINE __m512 sb_to_nearest_ps(__m512i integers) {
+    __m512 value;
+    __asm__("vcvtdq2ps %{rn-sae%}, %1, %0" : "=v"(value) : "v"(integers));
+    return value;
+}
+
 /* FTZ and DAZ still apply, so no operand or product may be subnormal. */
 SB_INLINE __m512 sb_multiply_normal_ps(__m512 a, __m512 b) {
     __m512 product;
