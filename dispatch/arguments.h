@@ -29,9 +29,9 @@ static inline size_t sb_divide_up(size_t count, size_t group) {
 
 /* `bytes` comes from sb_size_mul or sb_size_add. An empty buffer may be null. */
 static inline sb_status sb_check_buffer(const void *buffer, size_t bytes) {
-    if (bytes == SIZE_MAX)
+    if (SB_UNLIKELY(bytes == SIZE_MAX))
         return SB_SIZE_OVERFLOW;
-    return buffer || bytes == 0 ? SB_OK : SB_NULL_POINTER;
+    return SB_UNLIKELY(!buffer) && bytes != 0 ? SB_NULL_POINTER : SB_OK;
 }
 
 /* n values in quantised blocks at `blocks`, and as elements of `value_bytes` each at `values`. */

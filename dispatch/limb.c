@@ -22,7 +22,8 @@ void sb_limb_mulsum_f16(const uint16_t *x, const uint16_t *y, uint16_t *z, size_
 
 void sb_limb_mulsum_i32(const int32_t *x, const int32_t *y, int32_t *z, size_t n_sums) {
     const sb_call call = sb_integer_call_begin(n_sums * sizeof *z);
-    sb_limb_mulsum_i32_for(sb_tiers())(x, y, z, n_sums, call.store);
+    const bool half_empty = n_sums <= 8 || (n_sums > 16 && n_sums <= 24);
+    sb_limb_mulsum_i32_for(sb_tiers_for_shape(half_empty))(x, y, z, n_sums, call.store);
     sb_call_end(call);
 }
 

@@ -10,7 +10,7 @@ void sb_limb8_expand(const int32_t *amplitudes, uint16_t *limbs, size_t n) {
     if (n == 0)
         return;
     const sb_call call = sb_integer_call_begin(n * SB_LIMB8_DEPTH * sizeof *limbs);
-    sb_limb8_expand_for(sb_tiers())(amplitudes, limbs, n, call.store);
+    sb_limb8_expand_for(sb_tiers_for_shape(n == 16))(amplitudes, limbs, n, call.store);
     sb_call_end(call);
 }
 

@@ -60,17 +60,17 @@ typedef struct {
     size_t row, rows, col, cols;
 } piece;
 
-static size_t matrix_offset(const transfer *t, piece at) {
+SB_INLINE size_t matrix_offset(const transfer *t, piece at) {
     return t->packing.order == SB_ROW_MAJOR
                ? at.row * t->packing.stride_bytes + at.col * t->matrix_element_bytes
                : at.col * t->packing.stride_bytes + at.row * t->matrix_element_bytes;
 }
 
-static size_t panel_offset(const transfer *t, piece at) {
+SB_INLINE size_t panel_offset(const transfer *t, piece at) {
     return at.row * t->packing.k * element_bytes(t->packing.panel_type) + at.col * t->column_bytes;
 }
 
-static void pack_to(const transfer *t, piece at, uint8_t *dst) {
+SB_INLINE void pack_to(const transfer *t, piece at, uint8_t *dst) {
     if (at.rows < t->packing.panel_rows)
         memset(dst, 0, at.cols * t->column_bytes);
     const uint8_t *src = t->src + matrix_offset(t, at);
@@ -82,7 +82,7 @@ static void pack_to(const transfer *t, piece at, uint8_t *dst) {
                    SB_STORE_CACHED);
 }
 
-static void pack(const transfer *t, piece at) {
+SB_INLINE void pack(const transfer *t, piece at) {
     pack_to(t, at, t->dst + panel_offset(t, at));
 }
 
@@ -94,7 +94,7 @@ static void pack_streaming(const transfer *t, piece at) {
                SB_STORE_STREAMING);
 }
 
-static void unpack(const transfer *t, piece at) {
+SB_INLINE void unpack(const transfer *t, piece at) {
     const sb_grid grid = {t->src + panel_offset(t, at),
                           t->dst + matrix_offset(t, at),
                           t->column_bytes,
@@ -109,7 +109,7 @@ static void unpack(const transfer *t, piece at) {
 }
 
 /* Visits every piece of at most `cols` columns, in the order in which the matrix is stored. */
-static void for_each_piece(const transfer *t, size_t cols, void (*visit)(const transfer *, piece)) {
+SB_INLINE void for_each_piece(const transfer *t, size_t cols, void (*visit)(const transfer *, piece)) {
     const sb_packing *p = &t->packing;
     const size_t band = p->order == SB_ROW_MAJOR ? p->k : cols;
     for (size_t first = 0; first < p->k; first += band)
@@ -119,7 +119,7 @@ static void for_each_piece(const transfer *t, size_t cols, void (*visit)(const t
                                  sb_min_size(p->k - col, cols)});
 }
 
-static void run_transfer(const void *src, void *dst, const sb_packing *p, bool to_panels) {
+SB_INLINE void run_transfer(const void *src, void *dst, const sb_packing *p, bool to_panels) {
     if (p->rows == 0 || p->k == 0)
         return;
     const sb_type from = to_panels ? p->matrix_type : p->panel_type;
@@ -142,8 +142,10 @@ static void run_transfer(const void *src, void *dst, const sb_packing *p, bool t
     const size_t staged_cols = call.store == SB_STORE_STREAMING ? STAGE_BYTES / t.column_bytes / 16 * 16 : 0;
     if (to_panels && staged_cols > 0)
         for_each_piece(&t, sb_min_size(cols, staged_cols), pack_streaming);
+    else if (to_panels)
+        for_each_piece(&t, cols, pack);
     else
-        for_each_piece(&t, cols, to_panels ? pack : unpack);
+        for_each_piece(&t, cols, unpack);
     sb_call_end(call);
 }
 

@@ -80,7 +80,7 @@ sb_status sb_requant_2d(const sb_tile *tile, const sb_requant_plan *plan) {
     if (sb_tile_is_flat(tile, plan))
         run_flat(tile->src, tile->dst, tile->rows * tile->cols, plan);
     else
-        sb_requant_2d_for(sb_tiers())(tile, plan);
+        sb_requant_2d_for(sb_tiers_for_shape(tile->cols == 8))(tile, plan);
     return SB_OK;
 }
 

@@ -25,7 +25,7 @@ SB_INLINE void sb_run_q4_0_to_f32(sb_tier_set tiers, const void *src, void *dst,
 }
 
 SB_INLINE void sb_run_q8_0_to_f32(sb_tier_set tiers, const void *src, void *dst, size_t n) {
-    sb_run_flat(sb_q8_0_to_f32_for, tiers, 0, src, dst, n, n * sizeof(float));
+    sb_run_flat(sb_q8_0_to_f32_for, tiers, SB_ANY_MODE_ON_AVX512, src, dst, n, n * sizeof(float));
 }
 
 /* A quantiser's input pushes its far smaller output out of the cache, so half the input decides on streaming.

@@ -93,14 +93,15 @@ SB_INLINE sb_tier_set sb_mark_of(sb_kernel kernel) {
 #define SB_IF_0(...)
 #define SB_IF_1(...) __VA_ARGS__
 
-/* SB_EACH(f, name, type, tiers...) is f(name, type, tier) for each built tier; `none` pads the list. */
+/* SB_EACH(f, name, type, tiers...) is f(name, type, tier) for each built tier, from the last, so that
+ * dispatch asks first for the best. `none` pads the list. */
 #define SB_BUILT_none 0
 #define SB_EACH(f, name, type, ...)                                                                          \
     SB_EACH_OF_12(f, name, type, __VA_ARGS__, none, none, none, none, none, none, none, none, none, none,    \
                   none, none)
 #define SB_EACH_OF_12(f, name, type, a, b, c, d, e, g, h, i, j, k, l, m, ...)                                \
-    SB_EACH_OF_4(f, name, type, a, b, c, d)                                                                  \
-    SB_EACH_OF_4(f, name, type, e, g, h, i) SB_EACH_OF_4(f, name, type, j, k, l, m)
+    SB_EACH_OF_4(f, name, type, m, l, k, j)                                                                  \
+    SB_EACH_OF_4(f, name, type, i, h, g, e) SB_EACH_OF_4(f, name, type, d, c, b, a)
 #define SB_EACH_OF_4(f, name, type, a, b, c, d)                                                              \
     SB_IF_BUILT(a, f(name, type, a))                                                                         \
     SB_IF_BUILT(b, f(name, type, b)) SB_IF_BUILT(c, f(name, type, c)) SB_IF_BUILT(d, f(name, type, d))

@@ -1,4 +1,6 @@
 #include "kernels/isa/avx512.h"
+
+#define SB_CONVERT_PREFETCHES true
 #include "kernels/convert/loops.h"
 
 /* Leaves the bf16 in the top half of each lane. Adding 0x7FFF and the last kept bit rounds to even; the
@@ -30,8 +32,6 @@ SB_INLINE void convert_vector(const uint8_t *src, uint8_t *dst, size_t count, sb
         sb_store512(dst, _mm512_castps_si512(sb_widen_ph(sb_load256(src, in))), out, store);
         break;
     case SB_F32_TO_F16:
-        if (store == SB_STORE_CACHED && count == 16)
-            sb_prefetch(src, 1024); /* gains in L2; it loses against memory */
         sb_store256(dst, sb_narrow_ps(_mm512_castsi512_ps(sb_load512(src, in))), out, store);
         break;
     case SB_BF16_TO_F32:

@@ -12,6 +12,12 @@ SB_INLINE size_t lanes_of(sb_conversion conversion);
 SB_INLINE void convert_vector(const uint8_t *src, uint8_t *dst, size_t count, sb_store store,
                               sb_conversion conversion);
 
+/* A tier defines this as true if it gains from prefetching the floats of a narrowing that outgrows L1.
+ */
+#ifndef SB_CONVERT_PREFETCHES
+#define SB_CONVERT_PREFETCHES false
+#endif
+
 typedef struct {
     const uint8_t *src;
     uint8_t *dst;
@@ -24,18 +30,27 @@ SB_INLINE void row_step(const void *job, size_t i, size_t count, sb_store store)
                    count, store, row->conversion);
 }
 
-SB_INLINE void convert_row(const void *src, void *dst, size_t n, sb_store store, sb_conversion conversion) {
+SB_INLINE void prefetching_step(const void *job, size_t i, size_t count, sb_store store) {
+    const row_job *row = (const row_job *)job;
+    for (size_t at = 0; at < count * sizeof(float); at += SB_CACHE_LINE)
+        sb_prefetch(row->src + i * sizeof(float), 1024 + at);
+    row_step(job, i, count, store);
+}
+
+SB_INLINE void convert_row(sb_step *step, const void *src, void *dst, size_t n, sb_store store,
+                           sb_conversion conversion) {
     const row_job row = {(const uint8_t *)src, (uint8_t *)dst, conversion};
     /* Only one side can be aligned, and the wider one has more accesses to split. */
     if (sb_src_bytes(conversion) > sb_dst_bytes(conversion) && store == SB_STORE_CACHED)
-        sb_walk(row_step, &row, src, sb_src_bytes(conversion), lanes_of(conversion), n, SB_STORE_CACHED);
+        sb_walk_apart(step, &row, src, sb_src_bytes(conversion), lanes_of(conversion), n, SB_STORE_CACHED);
     else
-        sb_walk(row_step, &row, dst, sb_dst_bytes(conversion), lanes_of(conversion), n, store);
+        sb_walk_apart(step, &row, dst, sb_dst_bytes(conversion), lanes_of(conversion), n, store);
 }
 
 /* Rows too short to align. A constant `cols` leaves no inner loop, mask or branch. */
 SB_INLINE void convert_short_rows(sb_grid grid, size_t cols, sb_store store) {
     const size_t lanes = lanes_of(grid.conversion);
+    SB_UNROLL(2)
     for (size_t r = 0; r < grid.rows; r++) {
         const row_job row = {grid.src + r * grid.src_stride_bytes, grid.dst + r * grid.dst_stride_bytes,
                              grid.conversion};
@@ -51,9 +66,16 @@ SB_INLINE void convert_short_rows(sb_grid grid, size_t cols, sb_store store) {
 SB_INLINE void convert_rows(sb_grid grid, sb_store store, sb_conversion conversion) {
     grid.conversion = conversion;
     if (grid.cols >= SB_ALIGN_FROM_VECTORS * lanes_of(conversion)) {
-        for (size_t r = 0; r < grid.rows; r++)
-            convert_row(grid.src + r * grid.src_stride_bytes, grid.dst + r * grid.dst_stride_bytes, grid.cols,
-                        store, conversion);
+        const bool prefetch = SB_CONVERT_PREFETCHES && sb_src_bytes(conversion) > sb_dst_bytes(conversion) &&
+                              store == SB_STORE_CACHED && grid.rows * grid.cols >= SB_BEYOND_L1_ELEMENTS;
+        for (size_t r = 0; r < grid.rows; r++) {
+            const uint8_t *src = grid.src + r * grid.src_stride_bytes;
+            uint8_t *dst = grid.dst + r * grid.dst_stride_bytes;
+            if (prefetch)
+                convert_row(prefetching_step, src, dst, grid.cols, SB_STORE_CACHED, conversion);
+            else
+                convert_row(row_step, src, dst, grid.cols, store, conversion);
+        }
         return;
     }
     /* Streaming part of a cache line is slower than not streaming at all. */
@@ -104,19 +126,35 @@ SB_INLINE void convert_grid(const sb_grid *grid, sb_store store) {
     }
 }
 
+static __attribute__((noinline)) void convert_as_grid(const void *src, void *dst, size_t n, sb_store store,
+                                                      sb_conversion conversion, sb_grid_kernel *kernel) {
+    const sb_grid grid = {(const uint8_t *)src, (uint8_t *)dst, 0, 0, 1, n, conversion};
+    kernel(&grid, store);
+}
+
+/* A long array goes as a grid of one row, which leaves a short one a small function that saves no register.
+ */
+SB_INLINE void convert_flat(const void *src, void *dst, size_t n, sb_store store, sb_conversion conversion,
+                            sb_grid_kernel *grid_kernel) {
+    if (SB_UNLIKELY(n >= SB_BEYOND_L1_ELEMENTS || (store == SB_STORE_STREAMING && n > 0)))
+        convert_as_grid(src, dst, n, store, conversion, grid_kernel);
+    else
+        convert_row(row_step, src, dst, n, SB_STORE_CACHED, conversion);
+}
+
 /* Defines the family's five variants for a tier. */
 #define SB_CONVERT_VARIANTS(tier)                                                                            \
     void sb_f16_to_f32_##tier(const void *src, void *dst, size_t n, sb_store store) {                        \
-        convert_row(src, dst, n, store, SB_F16_TO_F32);                                                      \
+        convert_flat(src, dst, n, store, SB_F16_TO_F32, sb_convert_2d_##tier);                               \
     }                                                                                                        \
     void sb_f32_to_f16_##tier(const void *src, void *dst, size_t n, sb_store store) {                        \
-        convert_row(src, dst, n, store, SB_F32_TO_F16);                                                      \
+        convert_flat(src, dst, n, store, SB_F32_TO_F16, sb_convert_2d_##tier);                               \
     }                                                                                                        \
     void sb_bf16_to_f32_##tier(const void *src, void *dst, size_t n, sb_store store) {                       \
-        convert_row(src, dst, n, store, SB_BF16_TO_F32);                                                     \
+        convert_flat(src, dst, n, store, SB_BF16_TO_F32, sb_convert_2d_##tier);                              \
     }                                                                                                        \
     void sb_f32_to_bf16_##tier(const void *src, void *dst, size_t n, sb_store store) {                       \
-        convert_row(src, dst, n, store, SB_F32_TO_BF16);                                                     \
+        convert_flat(src, dst, n, store, SB_F32_TO_BF16, sb_convert_2d_##tier);                              \
     }                                                                                                        \
     void sb_convert_2d_##tier(const sb_grid *grid, sb_store store) {                                         \
         convert_grid(grid, store);                                                                           \

@@ -126,12 +126,13 @@ SB_INLINE void stream_line(const uint8_t *src, uint8_t *dst) {
     sb_store512(dst, sb_load512(src, 64), 64, SB_STORE_STREAMING);
 }
 
+/* Decoding is exact, meets no subnormal f32 and cannot trap, so the floating-point mode does not matter. */
 SB_INLINE __m512 scale_of(const uint8_t *block) {
-    return _mm512_cvtph_ps(_mm256_set1_epi16((int16_t)sb_read_u16(block)));
+    return sb_widen_ph(_mm256_set1_epi16((int16_t)sb_read_u16(block)));
 }
 
 SB_INLINE void store_values(float *dst, __m128i codes, __m512 d, sb_store store) {
-    const __m512 values = _mm512_mul_ps(_mm512_cvtepi32_ps(_mm512_cvtepi8_epi32(codes)), d);
+    const __m512 values = sb_multiply_normal_ps(_mm512_cvtepi32_ps(_mm512_cvtepi8_epi32(codes)), d);
     sb_store512(dst, _mm512_castps_si512(values), 64, store);
 }
 

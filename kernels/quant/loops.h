@@ -161,10 +161,18 @@ SB_INLINE sb_status quantise(const float *src, uint8_t *dst, size_t n, sb_store 
     return SB_UNLIKELY(bad) ? requantise_bad_blocks(src, dst, n, type) : SB_OK;
 }
 
+/* On the bits, because zero times infinity would trap in a variant that runs in the caller's mode. */
 static __attribute__((cold, noinline)) void redecode_bad_blocks(const uint8_t *src, float *dst, size_t n) {
-    for (size_t i = 0; i < n; i += SB_BLOCK_LENGTH, src += SB_Q8_0_BLOCK_BYTES)
-        if (sb_scale_magnitude(src) >= SB_F16_INFINITY)
-            sb_dequantise_q8_0_block(src, dst + i);
+    for (size_t i = 0; i < n; i += SB_BLOCK_LENGTH, src += SB_Q8_0_BLOCK_BYTES) {
+        if (sb_scale_magnitude(src) < SB_F16_INFINITY)
+            continue;
+        for (size_t j = 0; j < SB_BLOCK_LENGTH; j++) {
+            const uint32_t code = src[SB_SCALE_BYTES + j],
+                           sign = (uint32_t)(sb_read_u16(src) >> 15) ^ code >> 7;
+            const bool is_nan = code == 0 || sb_scale_magnitude(src) > SB_F16_INFINITY;
+            dst[i + j] = sb_float_of(is_nan ? (uint32_t)SB_F32_NAN : sign << 31 | SB_F32_INFINITY);
+        }
+    }
 }
 
 /* True if a scale is not finite: only an exponent of all ones carries into bit 15. */
