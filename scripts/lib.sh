@@ -52,6 +52,15 @@ configure_cross() {
         -Dtests=disabled -Dpeers=disabled -Dhighway=enabled -Dsleef=enabled
 }
 
+# The prover takes each tier's flags from the two builds, and needs nothing compiled.
+configure_proofs() {
+    scripts/setup proofs
+    configure_native
+    configure_cross
+    ninja -C build build.ninja >/dev/null
+    ninja -C build-cross build.ninja >/dev/null
+}
+
 # compile DIR: says nothing unless the compiler does.
 compile() {
     ninja --quiet -j"$(nproc)" -C "$1" | sed '/^ninja: no work to do/d'
