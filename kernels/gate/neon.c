@@ -6,22 +6,27 @@ SB_INLINE int64x2x2_t multiply(int32x4_t a, int32x4_t b) {
     return (int64x2x2_t){{vmull_s32(vget_low_s32(a), vget_low_s32(b)), vmull_high_s32(a, b)}};
 }
 
+/* By element: gcc would keep a second copy of each repeated entry for its low half, and spill. */
+SB_INLINE int64x2x2_t multiply_by(int32_t a, int32x4_t b) {
+    return (int64x2x2_t){{vmull_n_s32(vget_low_s32(b), a), vmull_high_n_s32(b, a)}};
+}
+
 SB_INLINE int64x2x2_t round_product(int64x2x2_t product) {
     return (int64x2x2_t){
         {vrshrq_n_s64(product.val[0], SB_FX_SHIFT), vrshrq_n_s64(product.val[1], SB_FX_SHIFT)}};
 }
 
 /* fx(entry, component) summed over terms t and t + 2 of a row, which have the same sign. */
-SB_INLINE int64x2x2_t two_terms(const int32x4_t *entries, const int32x4_t *components, size_t row, size_t t) {
+SB_INLINE int64x2x2_t two_terms(const int32_t *entries, const int32x4_t *components, size_t row, size_t t) {
     const int64x2x2_t first =
-        round_product(multiply(entries[sb_gate_entry(row, t)], components[sb_gate_component(row, t)]));
+        round_product(multiply_by(entries[sb_gate_entry(row, t)], components[sb_gate_component(row, t)]));
     const int64x2x2_t second =
-        multiply(entries[sb_gate_entry(row, t + 2)], components[sb_gate_component(row, t + 2)]);
+        multiply_by(entries[sb_gate_entry(row, t + 2)], components[sb_gate_component(row, t + 2)]);
     return (int64x2x2_t){{vrsraq_n_s64(first.val[0], second.val[0], SB_FX_SHIFT),
                           vrsraq_n_s64(first.val[1], second.val[1], SB_FX_SHIFT)}};
 }
 
-SB_INLINE int64x2x2_t gate_row(const int32x4_t *entries, const int32x4_t *components, size_t row) {
+SB_INLINE int64x2x2_t gate_row(const int32_t *entries, const int32x4_t *components, size_t row) {
     const int64x2x2_t even = two_terms(entries, components, row, 0);
     const int64x2x2_t odd = two_terms(entries, components, row, 1);
     if (sb_gate_subtracts(row, 1))
@@ -54,17 +59,14 @@ SB_INLINE void fx_step(const void *job, unsigned wanted, size_t i, size_t count,
 SB_INLINE void gate_step(const void *job, unsigned wanted, size_t i, size_t count, sb_store store) {
     (void)store;
     const gate_job *gate = job;
-    int32x4_t entries[SB_GATE_ENTRIES], components[SB_GATE_COMPONENTS];
-    SB_UNROLL(8)
-    for (size_t e = 0; e < SB_GATE_ENTRIES; e++)
-        entries[e] = vdupq_n_s32(gate->entries[e]);
+    int32x4_t components[SB_GATE_COMPONENTS];
     SB_UNROLL(4)
     for (size_t c = 0; c < SB_GATE_COMPONENTS; c++)
         components[c] = load_operands(gate->amplitudes + c * gate->n + i, count);
     SB_UNROLL(4)
     for (size_t row = 0; row < SB_GATE_ROWS; row++)
         if (wanted >> row & 1)
-            store_results(gate->rows + row * gate->n + i, gate_row(entries, components, row), count);
+            store_results(gate->rows + row * gate->n + i, gate_row(gate->entries, components, row), count);
 }
 
 void sb_fx_neon(const int32_t *a, const int32_t *b, int64_t *products, int64_t *rounded, size_t n,

@@ -26,7 +26,7 @@ SB_INLINE svfloat16_t split_f16(int32_t value) {
                                                     svreinterpret_s16_s32(split(value, (uint32_t)svcntw()))));
 }
 
-/* A step is whole rows, so int32 needs vectors of at least 256 bits. */
+/* A step is whole rows, or at 128 bits half a row of int32. */
 SB_INLINE void expand_pair(int32_t a, int32_t b, uint8_t *x, uint8_t *y, limb_type type) {
     if (type == LIMB_F16) {
         const svfloat16_t x_rows = split_f16(a), limbs = split_f16(b);
@@ -34,6 +34,15 @@ SB_INLINE void expand_pair(int32_t a, int32_t b, uint8_t *x, uint8_t *y, limb_ty
             const svbool_t active = svwhilelt_b16_u64(e, SB_LIMB_PAIR_ELEMENTS);
             svst1_f16(active, (float16_t *)x + e, x_rows);
             svst1_f16(active, (float16_t *)y + e, svtbl_f16(limbs, svld1ub_u16(active, y_limbs + e)));
+        }
+    } else if (svcntw() < SB_LIMB_TERMS) {
+        const svbool_t all = svptrue_b8();
+        const svint32_t x_low = split(a, 0), x_high = split(a, 4), low = split(b, 0), high = split(b, 4);
+        for (size_t e = 0; e < SB_LIMB_PAIR_ELEMENTS; e += 4) {
+            const svuint32_t limbs = svld1ub_u32(all, y_limbs + e);
+            svst1_s32(all, (int32_t *)x + e, e % SB_LIMB_TERMS ? x_high : x_low);
+            svst1_s32(all, (int32_t *)y + e,
+                      svorr_s32_x(all, svtbl_s32(low, limbs), svtbl_s32(high, svsub_n_u32_x(all, limbs, 4))));
         }
     } else {
         const svint32_t x_rows = split(a, 0), limbs = split(b, 0);
@@ -178,10 +187,8 @@ void sb_limb_expand_f16_sve(const int32_t *pairs, void *x, void *y, size_t n_pai
 }
 
 void sb_limb_expand_i32_sve(const int32_t *pairs, void *x, void *y, size_t n_pairs, sb_store store) {
-    if (svcntw() < SB_LIMB_TERMS)
-        sb_limb_expand_i32_neon(pairs, x, y, n_pairs, store);
-    else
-        expand_pairs(pairs, x, y, n_pairs, LIMB_I32);
+    (void)store;
+    expand_pairs(pairs, x, y, n_pairs, LIMB_I32);
 }
 
 SB_LIMB_VARIANTS(sve)
