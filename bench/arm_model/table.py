@@ -30,6 +30,7 @@ ROWS = {
     "q4_0_matvec": ("36864", "*"),
     "q4_0_pack": ("36864", "*"),
     "q4_0_prepare": ("4Ki", "*"),
+    "f16_to_f32": ("4Ki", "call,pointer"),
     "convert_2d": ("4Ki", "f16*f32* 32 wide,f16*f32* 1024 wide"),
     "transpose": ("4Ki", "pack rows * r32"),
     "limb8_weights": ("1792", ""),
@@ -81,11 +82,11 @@ def wrong_choices(core: str, cells: list[Cell]) -> list[str]:
     totals: dict[str, float] = {}
     for cell in cells:
         totals[cell.call.tier] = totals.get(cell.call.tier, 0) + cell.estimate.cycles / cell.call.work
-    chosen = next(cell.call for cell in cells if cell.chosen)
     return [
-        f"{chosen.kernel} on {core}: dispatch takes {chosen.tier}, at {totals[chosen.tier] / total:.2f} times {tier}"
+        f"{cells[0].call.kernel} on {core}: dispatch takes {chosen}, at {totals[chosen] / total:.2f} times {tier}"
+        for chosen in sorted({cell.call.tier for cell in cells if cell.chosen})
         for tier, total in totals.items()
-        if totals[chosen.tier] > TOLERANCE * total
+        if totals[chosen] > TOLERANCE * total
     ]
 
 
