@@ -55,6 +55,8 @@ SB_INLINE void sb_walk(sb_step *step, const void *job, const void *dst, size_t d
  * some elements. That is cheaper than a partial one. */
 SB_INLINE void sb_walk_apart(sb_step *step, const void *job, const void *dst, size_t dst_element_bytes,
                              size_t lanes, size_t n, sb_store store) {
+    if (lanes == 0) /* which no compiler knows of an SVE vector */
+        __builtin_unreachable();
     if (SB_UNLIKELY(n < lanes)) {
         if (n > 0)
             step(job, 0, n, SB_STORE_CACHED);

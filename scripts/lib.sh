@@ -3,7 +3,7 @@
 set -euo pipefail
 
 caller_dir=$PWD
-cd "$(dirname "${BASH_SOURCE[0]}")/.."
+cd -P "$(dirname "${BASH_SOURCE[0]}")/.."
 deps=$(realpath -m .deps)
 python=$deps/venv/bin/python
 evidence=build/evidence # reports of the test runs, for scripts/exactness
