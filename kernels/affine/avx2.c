@@ -29,8 +29,9 @@ SB_INLINE vector to_fixed_point(const int32_t *src, float factor, float addend) 
 
 SB_INLINE bool any_near_a_tie(vector a, vector b, vector c, vector d) {
     const vector least = _mm256_min_epu16(_mm256_min_epu16(a, b), _mm256_min_epu16(c, d));
-    return _mm256_movemask_epi8(
-               _mm256_cmpeq_epi32(_mm256_and_si256(least, splat(CLEAR_OF_A_TIE)), splat(0))) != 0;
+    /* The saturating sum reaches bit 15 from a low half of 4. The mask picks that bit of each lane. */
+    const vector sums = _mm256_adds_epu16(least, splat(0x8000 - LEAST_SURE_FRACTION));
+    return (~_mm256_movemask_epi8(sums) & 0x22222222) != 0;
 }
 
 /* a0 b0 a1 b1 and so on. */

@@ -39,7 +39,7 @@ SB_INLINE vector to_fixed_point(const int32_t *src, float factor, float addend) 
 
 SB_INLINE bool any_near_a_tie(vector a, vector b, vector c, vector d) {
     const vector least = _mm512_min_epu16(_mm512_min_epu16(a, b), _mm512_min_epu16(c, d));
-    return _mm512_testn_epi32_mask(least, splat(CLEAR_OF_A_TIE)) != 0;
+    return _mm512_testn_epi32_mask(least, splat(0x10000 - LEAST_SURE_FRACTION)) != 0;
 }
 
 SB_INLINE void store_high_halves(uint8_t *dst, vector a, vector b, vector c, vector d, int32_t flip,

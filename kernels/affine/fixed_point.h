@@ -11,8 +11,7 @@
 
 #include "kernels/affine/affine.h"
 
-/* A low half is at least 4 if it has one of these bits. */
-enum { CLEAR_OF_A_TIE = 0xFFFC };
+enum { LEAST_SURE_FRACTION = 4 };
 
 /* A tier's file supplies these three. The first is rint(fma(v, factor, addend)) for a vector of floats. */
 SB_INLINE vector to_fixed_point(const int32_t *src, float factor, float addend);

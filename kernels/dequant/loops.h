@@ -54,14 +54,48 @@ SB_INLINE void walk_panel(const uint8_t *group, sb_writer out, size_t k, sb_pane
     sb_writer_finish(&out);
 }
 
+/* Puts 32 consecutive nibbles in a block's order, in which byte j holds nibbles j and j + 16. */
+SB_INLINE void regroup_nibbles(const uint8_t *src, uint8_t *codes) {
+    typedef uint8_t bytes __attribute__((vector_size(16)));
+    bytes in;
+    memcpy(&in, src, sizeof in);
+    const bytes low = in & 15, high = in >> 4;
+    const bytes out =
+        __builtin_shufflevector(low, high, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23) |
+        __builtin_shufflevector(low, high, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31) << 4;
+    memcpy(codes, &out, sizeof out);
+}
+
+/* Eight records of a 4-row panel make one step, in which the four scales repeat. */
+SB_INLINE void walk_four_rows(const uint8_t *group, sb_writer out, size_t k, sb_panel_layout layout,
+                              sb_type type) {
+    for (; k > 0; k -= SB_BLOCK_LENGTH, group += sb_group_bytes(layout)) {
+        uint64_t four, repeated[8];
+        memcpy(&four, group + sb_scales_offset(layout), sizeof four);
+        for (size_t i = 0; i < 8; i++)
+            repeated[i] = four;
+        const scales32 scales = load_scales((const uint8_t *)repeated);
+        SB_UNROLL(4)
+        for (size_t col = 0; col < SB_BLOCK_LENGTH; col += 8) {
+            uint8_t codes[16];
+            regroup_nibbles(group + sb_record_offset(layout, col), codes);
+            put_values(&out, codes, scales, false, type);
+        }
+    }
+    sb_writer_finish(&out);
+}
+
 SB_INLINE void from_blocks(const uint8_t *src, uint8_t *dst, size_t n, sb_store store, sb_type type) {
     SB_WITH_WRITER(out, dst, n * value_bytes(type), store, walk_blocks(src, out, n, type));
 }
 
 SB_INLINE void from_panel(const uint8_t *src, uint8_t *dst, size_t k, sb_panel_layout layout, sb_store store,
                           sb_type type) {
-    SB_WITH_WRITER(out, dst, k * layout.rows * value_bytes(type), store,
-                   walk_panel(src, out, k, layout, type));
+    if (SB_UNLIKELY(layout.rows == 4))
+        SB_WITH_WRITER(out, dst, k * 4 * value_bytes(type), store, walk_four_rows(src, out, k, layout, type));
+    else
+        SB_WITH_WRITER(out, dst, k * layout.rows * value_bytes(type), store,
+                       walk_panel(src, out, k, layout, type));
 }
 
 #endif

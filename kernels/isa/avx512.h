@@ -84,10 +84,14 @@ SB_INLINE void sb_transpose_within_lanes(__m512i v[4]) {
  * are assembly because a compiler assumes that nothing traps, and clang does drop {sae} from the intrinsics.
  */
 
-SB_INLINE __mmask16 sb_nan_lanes(__m512 value) {
+SB_INLINE __mmask16 sb_nan_in_either(__m512 a, __m512 b) {
     __mmask16 lanes;
-    __asm__("vcmpunordps %{sae%}, %1, %1, %0" : "=k"(lanes) : "v"(value));
+    __asm__("vcmpunordps %{sae%}, %2, %1, %0" : "=k"(lanes) : "v"(a), "v"(b));
     return lanes;
+}
+
+SB_INLINE __mmask16 sb_nan_lanes(__m512 value) {
+    return sb_nan_in_either(value, value);
 }
 
 SB_INLINE __m512 sb_canonical_ps(__m512 value) {
