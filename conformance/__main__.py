@@ -11,6 +11,8 @@ from .runtimes import RUNTIMES, Target
 from .timing import run_timing
 from .write import write_kit
 
+MOST_SECONDS = 7 * 24 * 3600
+
 
 def natural(text: str) -> int:
     if int(text) < 0:
@@ -18,37 +20,39 @@ def natural(text: str) -> int:
     return int(text)
 
 
+def seconds(text: str) -> int:
+    if natural(text) > MOST_SECONDS:
+        raise argparse.ArgumentTypeError(f"at most {MOST_SECONDS} seconds")
+    return int(text)
+
+
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="scripts/conformance",
-        description="Find out whether a device or a compiler multiplies exactly.",
-        epilog="Exit status: 0 for the expected outcome, 1 for another or for a run that does not complete, "
-        "2 for a usage error. The manual is docs/conformance.md.",
-    )
+    """The script's own comment is the help."""
+    parser = argparse.ArgumentParser(prog="scripts/conformance")
     commands = parser.add_subparsers(dest="command", required=True)
 
-    command = commands.add_parser("write", help="write the modules, their inputs and their expected outputs")
+    command = commands.add_parser("write")
     command.add_argument("folder", metavar="DIR", type=Path)
-    command.add_argument("--seed", type=natural, default=0, help="for the random inputs (default: %(default)s)")
+    command.add_argument("--seed", type=natural, default=0)
 
-    command = commands.add_parser("check", help="run a module on a device and compare its outputs")
-    command.add_argument("runtime", metavar="RUNTIME", choices=RUNTIMES, help="one of %(choices)s")
-    command.add_argument("device", metavar="DEVICE", help="cpu, or the runtime's own name for a device")
-    command.add_argument("module", metavar="MODULE", type=Path, help="a module in a folder that `write` filled")
-    command.add_argument("expect", metavar="EXPECT", choices=["==", "=!", "!=", "!!"], help="one of %(choices)s")
+    command = commands.add_parser("check")
+    command.add_argument("runtime", metavar="RUNTIME", choices=RUNTIMES)
+    command.add_argument("device", metavar="DEVICE")
+    command.add_argument("module", metavar="MODULE", type=Path)
+    command.add_argument("expect", metavar="EXPECT", choices=["==", "=!", "!=", "!!"])
     command.add_argument(
-        "--compiler-flag", action="append", default=[], metavar="FLAG", help="for IREE or XLA, as --compiler-flag=FLAG"
+        "--compiler-flag", action="append", default=[], metavar="FLAG"
     )
     command.add_argument(
-        "--timeout", type=natural, default=TIMEOUT_SECONDS, metavar="SECONDS", help="(default: %(default)s)"
+        "--timeout", type=seconds, default=TIMEOUT_SECONDS, metavar="SECONDS"
     )
 
-    command = commands.add_parser("verify", help="judge a z that some other device produced")
-    command.add_argument("folder", metavar="DIR", type=Path, help="the folder that the inputs came from")
-    command.add_argument("file", metavar="FILE", type=Path, help="z as raw f16 or int32")
+    command = commands.add_parser("verify")
+    command.add_argument("folder", metavar="DIR", type=Path)
+    command.add_argument("file", metavar="FILE", type=Path)
 
-    commands.add_parser("test", help="check every module on every runtime, on the CPU")
-    commands.add_parser("bench", help="time the library beside the runtimes, on one core")
+    commands.add_parser("test")
+    commands.add_parser("bench")
     return parser
 
 
@@ -76,7 +80,8 @@ def main() -> int:
         print(f"conformance: the run did not complete: {error}", file=sys.stderr)
         return 1
     except (UsageError, OSError) as error:
-        print(f"conformance: {error}", file=sys.stderr)
+        about_a_file = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
+        print(f"conformance: {about_a_file or error}", file=sys.stderr)
         return 2
 
 

@@ -28,6 +28,11 @@ static inline sb_tier_set sb_tiers_for_shape(bool suits_avx2) {
     return sb_tiers() & ~(suits_avx2 ? SB_TIER_BIT(SB_TIER_avx512) : 0);
 }
 
+/* For a 2-D conversion. */
+static inline sb_tier_set sb_tiers_for_rows_of(size_t cols) {
+    return sb_tiers_for_shape(cols == 8 || cols == 24);
+}
+
 /* Lets samebits-check and samebits-bench steer the public calls. `tiers` is a subset of the first choice. */
 static inline void sb_force_tiers(sb_tier_set tiers) {
     atomic_store_explicit(&sb_chosen_tiers, tiers, memory_order_relaxed);

@@ -3,6 +3,7 @@
 set -euo pipefail
 
 caller_dir=$PWD
+this_script=$(realpath "$0")
 cd -P "$(dirname "${BASH_SOURCE[0]}")/.."
 deps=$(realpath -m .deps)
 python=$deps/venv/bin/python
@@ -17,6 +18,18 @@ die() {
 # Prints the comment at the top of a script, which is its manual.
 usage() {
     sed -n '2,/^$/s/^# \?//p' "$1"
+}
+
+# A script calls this first, with its arguments, so that --help installs and changes nothing.
+answer_help() {
+    local argument
+    for argument; do
+        if [[ $argument == -h || $argument == --help ]]; then usage "$this_script" && exit; fi
+    done
+}
+
+refuse_argument() {
+    die "unexpected argument '$1'; see --help" 2
 }
 
 # The other architecture is cross-compiled and run under qemu; `scripts/setup cross` fills $cross_dir.

@@ -42,8 +42,16 @@ static sb_tier require_tier(const char *source, const char *name) {
     cli_fail("%s: unknown tier '%s'; this architecture has:%s", source, name, known);
 }
 
+static void require_written_output(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return;
+    fprintf(stderr, "%s: the output could not be written\n", program_name);
+    _Exit(EXIT_USAGE);
+}
+
 void cli_start(const char *program) {
     program_name = program;
+    atexit(require_written_output);
     if (sb_tier_cap_name())
         require_tier("SAMEBITS_MAX_TIER", sb_tier_cap_name());
 }

@@ -8,7 +8,8 @@
 
 enum { EXIT_USAGE = 2 };
 
-/* Keeps the program's name for messages, and refuses a SAMEBITS_MAX_TIER that the library would ignore. */
+/* Keeps the program's name for messages, refuses a SAMEBITS_MAX_TIER that the library would ignore, and makes
+ * the program fail if its output is lost. */
 void cli_start(const char *program);
 
 /* Prints one line to stderr and exits with EXIT_USAGE. */

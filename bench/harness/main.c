@@ -63,10 +63,8 @@ static void parse_sizes(const char *list, bench_options *options) {
 }
 
 static data_kind parse_data(const char *name) {
-    static const char *const names[] = {
-        [DATA_TYPICAL] = "typical", [DATA_ZEROS] = "zeros", [DATA_SUBNORMALS] = "subnormals"};
-    for (size_t kind = 0; kind < COUNT_OF(names); kind++)
-        if (strcmp(name, names[kind]) == 0)
+    for (size_t kind = 0; kind < COUNT_OF(data_names); kind++)
+        if (strcmp(name, data_names[kind]) == 0)
             return (data_kind)kind;
     cli_fail("--data: '%s' is not typical, zeros or subnormals", name);
 }
@@ -166,6 +164,6 @@ int main(int argc, char **argv) {
     release_allocations(&b);
     report_end(&b);
     if (b.rows == 0)
-        cli_fail("no row matches the --kernel, --case and --size given");
+        cli_fail("no row matches the --kernel, --case and --size given; products and tiles take no --size");
     return b.wrong ? EXIT_FAILURE : EXIT_SUCCESS;
 }

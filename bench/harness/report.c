@@ -101,6 +101,7 @@ void report_begin(const bench *b) {
     if (b->options.json) {
         puts("{");
         cli_print_machine(true);
+        printf("  \"data\": \"%s\",\n", data_names[b->options.data]);
         printf("  \"ggml\": \"%s\",\n  \"streaming_threshold\": %zu,\n  \"read_back\": %s,\n  \"rows\": [",
                ggml ? ggml : "", sb_streaming_threshold(), b->options.read_back ? "true" : "false");
         return;
@@ -108,8 +109,10 @@ void report_begin(const bench *b) {
     cli_print_machine(false);
     printf(
         "Rates are G elements/s (products: G multiply-adds/s); +N is a buffer's offset from a cache line.\n"
-        "Stores stream from %zu MiB. ggml: %s. * marks a peer whose bits differ from ours.\n\n",
-        sb_streaming_threshold() >> 20, ggml ? ggml : "not loaded (--ggml)");
+        "The limits are plain loops over the same bytes: fill and stream write, read reads, move does both.\n"
+        "* marks a peer whose bits differ from ours. per-tensor is our own call with per-tensor parameters.\n"
+        "Data: %s. Stores stream from %zu MiB. ggml: %s.\n\n",
+        data_names[b->options.data], sb_streaming_threshold() >> 20, ggml ? ggml : "not loaded (--ggml)");
     printf("%-19s %-26s %9s %-10s %7s  %-18s %-18s %-19s %s\n", "kernel", "case", "size", "tier", "rate",
            "best peer", "times (quartiles)", "memory limit", "target");
 }
@@ -128,9 +131,9 @@ void report_progress(const bench *b) {
 static void print_notes(const bench *b, const measurement *m, const contender *ours) {
     for (const contender *c = m->contenders; c < m->contenders + m->count; c++) {
         if (c->kind == BARE)
-            printf(" %.1f ns a call, %.1f ns bare", seconds_of(m, ours) * 1e9, seconds_of(m, c) * 1e9);
+            printf(" (%.1f ns a call, %.1f ns bare)", seconds_of(m, ours) * 1e9, seconds_of(m, c) * 1e9);
         if (c->kind == FORCED_STORE || c->kind == MOVE)
-            printf(" %s %.2f", c->name, giga_rate(b, m, c));
+            printf(" (%s %.2f)", c->name, giga_rate(b, m, c));
     }
 }
 
@@ -154,7 +157,7 @@ static void print_table_line(const bench *b, const measurement *m, const compari
     if (is_best && c->verdict) {
         printf(" %s", c->verdict);
         if (c->wanted.times_peer > 0)
-            printf(" %gx", c->wanted.times_peer);
+            printf(" %.2gx", c->wanted.times_peer);
         if (c->wanted.share_of_limit > 0)
             printf("%s %g%%", c->wanted.times_peer > 0 ? " or" : "", 100 * c->wanted.share_of_limit);
     }

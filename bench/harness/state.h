@@ -7,6 +7,7 @@
 enum { MAX_SIZES = 64, MAX_ALLOCATIONS = 32, MAX_ROUNDS = 21, MAX_CONTENDERS = 32 };
 
 typedef enum { DATA_TYPICAL, DATA_ZEROS, DATA_SUBNORMALS } data_kind;
+static const char *const data_names[] = {"typical", "zeros", "subnormals"};
 
 typedef struct {
     const char *kernels, *cases; /* patterns, or null for all */

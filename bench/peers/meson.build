@@ -34,16 +34,16 @@ endif
 
 # Highway and NumKong are headers, so each adapter is compiled once for each instruction set.
 on_x86 = host_machine.cpu_family() == 'x86_64' and peers.allowed()
-have_highway = on_x86 and add_languages('cpp', native: false, required: false) and meson.get_compiler('cpp').has_header('hwy/highway.h')
+highway_is_peer = on_x86 and add_languages('cpp', native: false, required: false) and meson.get_compiler('cpp').has_header('hwy/highway.h')
 have_numkong = on_x86 and get_option('numkong') != ''
-config.set10('SB_PEER_HIGHWAY', have_highway)
+config.set10('SB_PEER_HIGHWAY', highway_is_peer)
 config.set10('SB_PEER_NUMKONG', have_numkong)
-if have_highway or have_numkong
+if highway_is_peer or have_numkong
   foreach isa, cpu : {'avx2': 'haswell', 'avx512': 'icelake-server'}
     flags = ['-march=' + cpu, '-DPEER_ISA=' + isa]
     adapters = static_library(
       'casts-' + isa,
-      have_highway ? 'highway.cc' : [],
+      highway_is_peer ? 'highway.cc' : [],
       have_numkong ? 'numkong.c' : [],
       c_args: flags + ['-isystem', get_option('numkong')],
       cpp_args: flags + ['-DHWY_COMPILE_ONLY_STATIC', '-DHWY_DISABLE_PCLMUL_AES', '-DNDEBUG'],

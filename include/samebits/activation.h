@@ -6,7 +6,7 @@
 
 enum { SB_TABLE_BYTES = 256 };
 
-typedef enum {
+typedef enum SB_32_BITS {
     SB_ACTIVATION_SIGMOID = 0,
     SB_ACTIVATION_TANH = 1,
     SB_ACTIVATION_GELU = 2,      /* x times the normal distribution function */

@@ -16,7 +16,10 @@
 #define SB_API extern __attribute__((visibility("default")))
 #endif
 
-typedef enum {
+/* Every enum is 32 bits wide, under -fshort-enums too. */
+#define SB_32_BITS __attribute__((mode(SI)))
+
+typedef enum SB_32_BITS {
     SB_OK = 0,
 
     /* The arguments were refused and the output is untouched. */
@@ -46,7 +49,7 @@ typedef enum {
 } sb_status;
 
 /* Floating-point and block formats. The numbers are GGUF's, so an `enum ggml_type` can be cast. */
-typedef enum {
+typedef enum SB_32_BITS {
     SB_TYPE_F32 = 0,
     SB_TYPE_F16 = 1,
     SB_TYPE_Q4_0 = 2,
@@ -64,8 +67,8 @@ SB_API const char *sb_status_string(sb_status status);
 
 /* The best tier in use, such as "avx2". A kernel with no variant in that tier takes its next best.
  *
- * SAMEBITS_MAX_TIER=<name> in the environment caps the choice. It is read once, at the first call into the
- * library, and ignored unless it names a tier of this architecture. */
+ * SAMEBITS_MAX_TIER=<name> in the environment caps the choice. It is read once, at the first call that
+ * needs a tier, and ignored unless it names a tier of this architecture. */
 SB_API const char *sb_active_tier(void);
 
 #endif

@@ -7,7 +7,7 @@
 
 #include "base.h"
 
-typedef enum { SB_ROW_MAJOR = 0, SB_COLUMN_MAJOR = 1 } sb_order;
+typedef enum SB_32_BITS { SB_ROW_MAJOR = 0, SB_COLUMN_MAJOR = 1 } sb_order;
 
 /* A matrix of `rows` by `k` and its panels. Each type is SB_TYPE_F32 or SB_TYPE_F16. */
 typedef struct {
@@ -35,8 +35,8 @@ SB_API sb_status sb_panels_to_matrix(const void *panels, void *matrix, const sb_
  *   with zip = 0:  rows 2b and 2b + 1;
  *   with zip = z:  rows 2z * (b / z) + b % z and z more than that.
  *
- * `rows` is even and not zero, and 2 * zip divides it. 32 or 64 rows with zip = 16 have SIMD variants, and so
- * has the extraction of 4 rows with zip = 0; the rest runs on the scalar reference. k is a multiple of 32. */
+ * `rows` is even and not zero, and 2 * zip divides it. k is a multiple of 32. Packing and extraction are SIMD
+ * for 32 or 64 rows with zip = 16, and extraction also for 4 rows with zip = 0. The rest is scalar. */
 typedef struct {
     uint32_t rows, zip;
     bool scales_last;

@@ -9,7 +9,7 @@
 
 #include "base.h"
 
-typedef enum {
+typedef enum SB_32_BITS {
     /* To nearest; the name says where a tie goes. */
     SB_ROUND_HALF_EVEN = 0,
     SB_ROUND_HALF_ODD = 1,
@@ -24,8 +24,6 @@ typedef enum {
 
     /* Twice: half up by 31 bits, then half away by the rest. Up to a shift of 31 it is half up. */
     SB_ROUND_GEMMLOWP = 9,
-
-    SB_ROUND_FORCE_32_BITS = 0x7FFFFFFF /* not a rounding: it keeps the width under -fshort-enums */
 } sb_rounding;
 
 typedef struct {
@@ -35,7 +33,7 @@ typedef struct {
 } sb_rescale;
 
 /* Zero is no type, so a field that was left out is refused. */
-typedef enum { SB_INT8 = 1, SB_UINT8 = 2, SB_INT16 = 3, SB_INT32 = 4 } sb_int_type;
+typedef enum SB_32_BITS { SB_INT8 = 1, SB_UINT8 = 2, SB_INT16 = 3, SB_INT32 = 4 } sb_int_type;
 
 /* Inclusive limits on the output, as for a fused ReLU. They may reach beyond the output type. They are
  * refused if they are crossed or hold no value of the type. A null pointer to bounds means none. */
@@ -59,7 +57,7 @@ SB_API sb_status sb_scale_to_multiplier(double scale, int32_t *multiplier, uint3
 
 /* The epilogue of a matrix product: prepare a plan once per layer, then run it on each tile. */
 
-typedef enum { SB_PER_TENSOR = 0, SB_PER_ROW = 1, SB_PER_COLUMN = 2 } sb_axis;
+typedef enum SB_32_BITS { SB_PER_TENSOR = 0, SB_PER_ROW = 1, SB_PER_COLUMN = 2 } sb_axis;
 
 typedef struct {
     sb_rescale rescale; /* the rounding, and the value of each parameter that has no array below */

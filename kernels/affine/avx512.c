@@ -57,10 +57,12 @@ SB_INLINE size_t dequantize_lanes(void) {
     return 16;
 }
 
+/* Under the exponent of 2^23 a code is a float already, and the subtraction is exact. */
 SB_INLINE void dequantize_vector(const uint8_t *src, float *dst, size_t count, sb_byte_scale scale,
                                  sb_store store) {
-    const vector q = _mm512_xor_si512(_mm512_cvtepu8_epi32(sb_load128(src, count)), splat(scale.flip));
-    const __m512 steps = _mm512_cvtepi32_ps(_mm512_sub_epi32(q, splat(scale.zero_point)));
+    const vector q = _mm512_cvtepu8_epi32(sb_load128(src, count)) ^ splat(SB_TWO_TO_23 | scale.flip);
+    const __m512 steps = sb_subtract_normal_ps(_mm512_castsi512_ps(q),
+                                               _mm512_castsi512_ps(splat(SB_TWO_TO_23 | scale.zero_point)));
     sb_store512(dst, _mm512_castps_si512(sb_multiply_normal_ps(steps, _mm512_set1_ps(scale.scale))),
                 4 * count, store);
 }

@@ -117,6 +117,13 @@ SB_INLINE __m512 sb_multiply_normal_ps(__m512 a, __m512 b) {
     return product;
 }
 
+/* Likewise. Equal operands give +0. */
+SB_INLINE __m512 sb_subtract_normal_ps(__m512 a, __m512 b) {
+    __m512 difference;
+    __asm__("vsubps %{rn-sae%}, %2, %1, %0" : "=v"(difference) : "v"(a), "v"(b));
+    return difference;
+}
+
 /* The instruction ignores FTZ, and what DAZ zeroes rounds to zero anyway. */
 SB_INLINE __m256i sb_narrow_ps(__m512 value) {
     __m256i halves;

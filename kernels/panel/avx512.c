@@ -56,9 +56,5 @@ SB_INLINE void transpose_tile(sb_grid tile) {
 }
 
 void sb_transpose_avx512(const sb_grid *grid) {
-    /* A panel of 4, 6 or 8 rows would fill little of a tile, and AVX2 has tiles of just that size. */
-    if (grid->rows == 4 || grid->rows == 6 || grid->rows == 8 || grid->cols == 4 || grid->cols == 8)
-        sb_transpose_avx2(grid);
-    else
-        transpose_grid(grid, TILE, TILE);
+    transpose_grid(grid, TILE, TILE);
 }

@@ -217,9 +217,13 @@ int main(int argc, char **argv) {
     cli_start("samebits-check");
     const settings s = parse(argc, argv);
 
-    sb_tier_set columns = 0;
-    for (size_t k = 0; k < COUNT_OF(kernels); k++)
+    sb_tier_set columns = 0, chosen = 0;
+    for (size_t k = 0; k < COUNT_OF(kernels); k++) {
         columns |= kernels[k].tiers;
+        chosen |= cli_matches(s.kernels, kernels[k].name) ? kernels[k].tiers : 0;
+    }
+    if (!(chosen & s.run.tiers))
+        cli_fail("no such kernel has a variant in such a tier; --list shows them");
     print_heading(&s, columns);
 
     tally total = {0};
