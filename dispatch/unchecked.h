@@ -52,9 +52,7 @@ SB_HIDDEN void sb_run_extractor_guarded(const void *src, void *dst, size_t k, sb
 
 SB_INLINE void sb_run_extractor(sb_extract_chooser *choose, size_t value_bytes, sb_tier_set tiers,
                                 const void *src, void *dst, size_t k, sb_panel_layout layout) {
-    const sb_tier_set usable = sb_layout_is_tuned(layout)        ? tiers
-                               : sb_layout_has_four_rows(layout) ? tiers & ~(sb_tier_set)SB_SVE_TIERS
-                                                                 : SB_TIER_BIT(SB_TIER_scalar);
+    const sb_tier_set usable = sb_layout_extracts_in_vectors(layout) ? tiers : SB_TIER_BIT(SB_TIER_scalar);
     const size_t output_bytes = k * layout.rows * value_bytes;
     if (sb_can_jump(usable, SB_ANY_MODE_ON_AVX512, output_bytes))
         choose(usable)(src, dst, k, layout, SB_STORE_CACHED);

@@ -122,10 +122,15 @@ SB_INLINE void put_group(const uint8_t *group, uint8_t *dst, sb_panel_layout lay
     }
 }
 
-/* A group's lines are filled over several passes, so its stores never stream. */
+/* A group's lines are filled over several passes, so its stores never stream. Four rows would leave most
+ * lanes idle, and every SVE core has NEON. */
 SB_INLINE void from_panel(const uint8_t *group, uint8_t *dst, size_t k, sb_panel_layout layout,
                           sb_store store, sb_type type) {
-    (void)store;
+    if (SB_UNLIKELY(layout.rows == 4)) {
+        (type == SB_TYPE_F32 ? sb_q4_0_panel_to_f32_neon : sb_q4_0_panel_to_f16_neon)(group, dst, k, layout,
+                                                                                      store);
+        return;
+    }
     for (size_t first = 0; first < k; first += SB_BLOCK_LENGTH, group += sb_group_bytes(layout)) {
         uint8_t *values = dst + first * layout.rows * value_bytes(type);
         if (SB_UNLIKELY(!all_finite(group + sb_scales_offset(layout), layout.rows)))

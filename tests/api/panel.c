@@ -20,7 +20,7 @@ Test(panel, the_last_panel_is_padded_with_zeros) {
 
 /* Large enough to be walked in pieces, which is dispatch's work and so beyond a comparison of tiers. */
 static void assert_packs_by_index(sb_order order, uint32_t panel_rows) {
-    enum { ROWS = 203, K = 517 };
+    enum { ROWS = 703, K = 773 };
     static uint32_t matrix[ROWS * K], back[ROWS * K];
     const sb_packing p = {ROWS,      K,           (order == SB_ROW_MAJOR ? K : ROWS) * sizeof(float),
                           order,     SB_TYPE_F32, SB_TYPE_F32,
@@ -43,7 +43,7 @@ static void assert_packs_by_index(sb_order order, uint32_t panel_rows) {
 }
 
 Test(panel, every_element_lands_at_its_index) {
-    static const uint32_t heights[] = {1, 6, 32, 100, 256};
+    static const uint32_t heights[] = {1, 6, 8, 24, 32, 100, 256};
     for (int streaming = 0; streaming < 2; streaming++) {
         sb_force_streaming_threshold(streaming ? 0 : SIZE_MAX);
         for (size_t i = 0; i < COUNT_OF(heights); i++) {
