@@ -94,6 +94,6 @@ def _ternary_logic(call: Call) -> Lanes:
     return [_truth_table(call.number(3), list(lanes), call.width) for lanes in zip(*call.args[:3], strict=True)]
 
 
-@model('asm "vcmpunordps {sae}, $1, $1, $0"', exact=False)
+@model('asm "vcmpunordps {sae}, $2, $1, $0"', exact=False)
 def _nan_lanes(call: Call) -> Lanes:
-    return [concat([opaque("fcmp uno", 1, x, x) for x in call.args[0]])]
+    return [concat([opaque("fcmp uno", 1, a, b) for a, b in zip(*call.args, strict=True)])]
