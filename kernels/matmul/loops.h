@@ -32,8 +32,12 @@ SB_INLINE void multiply_lanes(panel_product *p, size_t vectors) {
         multiply_tile(p, lane, tile_slices(vectors), vectors);
 }
 
-/* Holds the one copy of each size of tile. It writes whole tiles, so it may write any of the 32 lanes. */
-static __attribute__((noinline)) void multiply_vectors(panel_product *p, size_t vectors) {
+/* Holds the one copy of each size of tile. It writes whole tiles, so it may write any of the 32 lanes. A tier
+ * whose lanes are not rows defines OWN_TILES, and this function. */
+static __attribute__((noinline)) void multiply_vectors(panel_product *p, size_t vectors);
+
+#ifndef OWN_TILES
+static void multiply_vectors(panel_product *p, size_t vectors) {
     _Static_assert(TILE_VECTORS <= 6, "each size of tile needs a branch");
     if (vectors == 1)
         multiply_lanes(p, 1);
@@ -48,6 +52,7 @@ static __attribute__((noinline)) void multiply_vectors(panel_product *p, size_t 
     else
         multiply_lanes(p, TILE_VECTORS);
 }
+#endif
 
 /* Where a panel is narrow or a range ends inside it, the tiles work on a copy of y. */
 static __attribute__((noinline)) void multiply_edge(panel_product *p, size_t vectors) {

@@ -1,4 +1,4 @@
-/* Slices of 4 rows: all but the integer sum, for the neon and neondot tiers. */
+/* Slices of 4 rows: all but the integer sum, for the NEON tiers. */
 #ifndef SB_KERNELS_MATMUL_NEON_SLICES_H
 #define SB_KERNELS_MATMUL_NEON_SLICES_H
 

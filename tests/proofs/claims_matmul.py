@@ -70,7 +70,7 @@ def _dot_product(codes: list[Term], x: list[Term]) -> Term:
 def block_sums(kernel: str, job: Job) -> None:
     packs = kernel == "q4_0_matmul"
     covers = "the integer sum of a block is the exact dot product, in every row of a panel"
-    for batch in (1,) if not packs else range(1, 9) if job.full else (1, 2):
+    for batch in (1,) if not packs else range(1, 13) if job.full else (1, 2):
         reference, inputs = job.machine("matmul"), Memory()
         w, x = array("w", 8, 16 * ROWS), array("x", 8, 32 * batch)
         blocks = _blocks(w, 16)

@@ -88,6 +88,11 @@ FAULTS = [
         *("matmul/unpacked", "neondot", "matmul/neon_slices.h"),
         *("vshrq_n_u8(w, 4)", "vshrq_n_u8(w, 3)"),
     ),
+    Fault(
+        "the biases of a pair of vectors alternate",
+        *("matmul/packed", "neoni8mm", "matmul/neoni8mm.c"),
+        *("vzip1q_s32(ends, ends)", "vcombine_s32(vget_low_s32(ends), vget_low_s32(ends))"),
+    ),
 ]
 
 

@@ -46,6 +46,14 @@ def _dot(call: Call) -> Lanes:
     return dot_products(sums, *([sext(x, call.width) for x in lanes] for lanes in factors))
 
 
+@model("neon.smmla")
+def _matrix_product(call: Call) -> Lanes:
+    """Each factor is two rows of eight. Sum 2i + j gains row i of the first times row j of the second."""
+    sums, *factors = call.args
+    a, b = (groups([sext(x, call.width) for x in lanes], 8) for lanes in factors)
+    return dot_products(sums, a[0] + a[0] + a[1] + a[1], b[0] + b[1] + b[0] + b[1])
+
+
 @model("neon.vsli")
 def _shift_and_insert(call: Call) -> Lanes:
     count = call.number(2)
