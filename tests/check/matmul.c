@@ -132,6 +132,11 @@ void check_q4_0_matmul(check *c) {
         const size_t rows = 32 + random_below(check_rng(c), 16);
         run_product(c, (sb_q4_0_product){.batch = check_index(c) / 2, .rows = rows, .k = draw_k(c, 4)});
     }
+    /* Whole panels of rows so long that a tier may take them in pieces. */
+    while (check_next_case(c, 12)) {
+        const size_t k = (15 + 3 * check_index(c)) * SB_BLOCK_LENGTH;
+        run_product(c, (sb_q4_0_product){.batch = 2 + check_index(c), .rows = 33, .k = k});
+    }
     /* More activations than are kept in the cache at once. */
     while (check_next_case(c, 1))
         run_product(c, (sb_q4_0_product){.batch = 67, .rows = 2, .k = 4096});
