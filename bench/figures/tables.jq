@@ -30,6 +30,11 @@ def peers: map(.peer // empty) | unique | join(", ");
   elif $table == "calls" then
     (["Kernel", "The call, ns", "Its variant alone, ns"] | heading),
     ($by_size[][] | select(.n == 32 and timed("bare")) | [name, (timed(.tier), timed("bare") | .ns | places(1))] | row)
+  elif $table == "portable" then
+    [.rows[] | select(timed("portable")) | {kernel, times: (timed("scalar").ns / timed("portable").ns)}] as $rows
+    | ($rows | group_by(.kernel) | map(map(.times | log) | add / length)) as $logs | ($rows | min_by(.times)) as $least
+    | "Compiled for SSE4.2 and timed in L1, it is \($logs | add / length | exp | figure)× the scalar tier, by geometric mean over"
+      + " \($logs | length) kernels.\nIts smallest lead is \($least.times | figure)×, on `\($least.kernel)`."
   else
     (["Row", "Target", "The peer's rate", "Plain fill", "Streaming fill", "Plain read", "Plain move"] | heading),
     (.rows[] | select(.target.verdict == "missed")
