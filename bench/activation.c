@@ -15,7 +15,7 @@ void bench_activation_table(bench *b) {
     static const char *const names[] = {"sigmoid", "tanh", "gelu", "gelu-tanh", "silu", "exp"};
     if (!SB_HAVE_SLEEF || !bench_is_sweep(b))
         return;
-    for (sb_activation activation = 0; activation < COUNT_OF(names); activation++) {
+    for (sb_activation activation = 0; (size_t)activation < COUNT_OF(names); activation++) {
         if (!bench_begin(b, (bench_size){.n = SB_TABLE_BYTES, .level = BENCH_OTHER}, "%s", names[activation]))
             continue;
         activation_args args = {activation, bench_alloc(b, SB_TABLE_BYTES, 1)};

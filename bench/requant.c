@@ -77,7 +77,7 @@ static void flat(bench *b, sb_int_type type, sb_rounding rounding, uint32_t shif
 }
 
 void bench_requant(bench *b) {
-    for (sb_rounding rounding = 0; rounding < COUNT_OF(rounding_names); rounding++) {
+    for (sb_rounding rounding = 0; (size_t)rounding < COUNT_OF(rounding_names); rounding++) {
         const bool headline =
             rounding == SB_ROUND_HALF_UP ||
             (!bench_is_quick(b) && (rounding == SB_ROUND_HALF_EVEN || rounding == SB_ROUND_GEMMLOWP));

@@ -12,7 +12,12 @@
 #error "samebits needs IEEE arithmetic: compile it with -fno-fast-math -ffp-contract=off, and without x87"
 #endif
 
+/* Without optimisation, forced inlining makes functions too long for Arm's branches. */
+#ifdef __OPTIMIZE__
 #define SB_INLINE static inline __attribute__((always_inline))
+#else
+#define SB_INLINE static inline
+#endif
 #define SB_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define SB_PRAGMA(text) _Pragma(#text)
 #define SB_UNROLL(times) SB_PRAGMA(GCC unroll times)

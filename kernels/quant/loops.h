@@ -147,6 +147,8 @@ SB_INLINE sb_status quantise(const float *src, uint8_t *dst, size_t n, sb_store 
     bool bad = false;
     size_t done = 0;
     (void)store;
+    if (SB_UNLIKELY(n == 0))
+        return SB_OK;
 #ifdef SB_QUANT_STREAM_GROUP
     if (SB_UNLIKELY(store == SB_STORE_STREAMING) && n / SB_BLOCK_LENGTH >= BATCH_BLOCKS) {
         done = n / SB_BLOCK_LENGTH / BATCH_BLOCKS * BATCH_BLOCKS;

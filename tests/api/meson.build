@@ -1,5 +1,6 @@
 # The Criterion suites. They cannot run under qemu; samebits-check covers the emulated tiers.
-api_sources = ['dispatch.c', 'features.c', 'huge.c', 'property.c', 'trial_calls.c', 'lookup.c', 'support.c', '../check/harness/hostile.c']
+api_sources = ['dispatch.c', 'empty.c', 'features.c', 'huge.c', 'lookup.c', 'property.c', 'trial_calls.c']
+api_sources += ['support.c', '../check/harness/hostile.c']
 foreach family : families
   api_sources += family + '.c'
 endforeach

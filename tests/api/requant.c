@@ -53,7 +53,7 @@ Test(requant, each_rounding_does_what_its_name_says) {
         [SB_ROUND_CEIL] = {-2, -1, -1, -1, 2, 2, 2, 3},
         [SB_ROUND_TOWARD_ZERO] = {-2, -1, -1, -1, 1, 1, 1, 2},
     };
-    for (sb_rounding r = 0; r < COUNT_OF(rounded); r++) {
+    for (sb_rounding r = 0; (size_t)r < COUNT_OF(rounded); r++) {
         for (size_t i = 0; i < COUNT_OF(quarters); i++) {
             assert_gives(quarters[i], (sb_rescale){1, 0, 2, r}, SB_INT32, NULL, rounded[r][i]);
             assert_gives(quarters[i], (sb_rescale){1, 1, 2, r}, SB_INT16, NULL, rounded[r][i] + 1);
