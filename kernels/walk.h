@@ -18,9 +18,6 @@ typedef struct {
 /* Below this many vectors, an extra partial step costs more than the split stores that it saves. */
 enum { SB_ALIGN_FROM_VECTORS = 16, SB_CACHE_LINE = 64 };
 
-/* From this many 32-bit elements, an array does not stay in the L1 cache. */
-enum { SB_BEYOND_L1_ELEMENTS = 16 << 10 };
-
 /* The elements between `address` and the next multiple of the lanes' size or of a cache line. */
 SB_INLINE size_t sb_elements_to_align(const void *address, size_t element_bytes, size_t lanes) {
     const size_t vector_bytes = lanes * element_bytes;

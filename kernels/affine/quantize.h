@@ -20,7 +20,7 @@ SB_INLINE size_t multiply_while_exact(const int32_t *src, uint8_t *dst, size_t i
                                       float reciprocal, int32_t zero_point, sb_store store,
                                       sb_recipe recipe) {
     const size_t group = 4 * lanes();
-    if (SB_UNLIKELY(end >= SB_BEYOND_L1_ELEMENTS || store == SB_STORE_STREAMING)) {
+    if (SB_UNLIKELY(end >= PREFETCH_FROM_ELEMENTS || store == SB_STORE_STREAMING)) {
         for (; i <= end - group && multiply_four(src + i, dst + i, reciprocal, zero_point, store, recipe);
              i += group)
             prefetch_four_vectors(src + i);

@@ -32,15 +32,18 @@ SB_INLINE __m256i narrow_to_bf16(__m256i first, __m256i second) {
     return _mm256_permute4x64_epi64(halves, _MM_SHUFFLE(3, 1, 2, 0));
 }
 
-/* The eight halves are in both 128-bit lanes, so one in-lane shuffle widens and shifts them. */
-SB_INLINE __m256i widen_bf16(__m128i halves) {
-    const __m256i spread = _mm256_setr_epi8(-1, -1, 0, 1, -1, -1, 2, 3, -1, -1, 4, 5, -1, -1, 6, 7, -1, -1, 8,
-                                            9, -1, -1, 10, 11, -1, -1, 12, 13, -1, -1, 14, 15);
-    return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(halves), spread);
+/* Interleaving with zeros widens and shifts at once, within each 128-bit lane. */
+SB_INLINE void widen_bf16(__m256i halves, uint8_t *dst, size_t bytes, sb_store store) {
+    const __m256i zero = _mm256_setzero_si256();
+    const __m256i spread = _mm256_permute4x64_epi64(halves, _MM_SHUFFLE(3, 1, 2, 0));
+    sb_store256(dst, _mm256_unpacklo_epi16(zero, spread), sb_min_size(bytes, 32), store);
+    if (bytes > 32)
+        sb_store256(dst + 32, _mm256_unpackhi_epi16(zero, spread), bytes - 32, store);
 }
 
 SB_INLINE size_t lanes_of(sb_conversion conversion) {
-    return conversion == SB_F32_TO_BF16 || conversion == SB_F16_TO_F16 ? 16 : 8;
+    return conversion == SB_F32_TO_BF16 || conversion == SB_BF16_TO_F32 || conversion == SB_F16_TO_F16 ? 16
+                                                                                                       : 8;
 }
 
 SB_INLINE void convert_vector(const uint8_t *src, uint8_t *dst, size_t count, sb_store store,
@@ -55,7 +58,7 @@ SB_INLINE void convert_vector(const uint8_t *src, uint8_t *dst, size_t count, sb
         sb_store128(dst, _mm256_cvtps_ph(_mm256_castsi256_ps(sb_load256(src, in)), 0), out, store);
         break;
     case SB_BF16_TO_F32:
-        sb_store256(dst, widen_bf16(sb_load128(src, in)), out, store);
+        widen_bf16(sb_load256(src, in), dst, out, store);
         break;
     case SB_F32_TO_BF16: {
         const __m256i first = sb_load256(src, sb_min_size(in, 32));

@@ -12,8 +12,10 @@ SB_INLINE size_t lanes_of(sb_conversion conversion);
 SB_INLINE void convert_vector(const uint8_t *src, uint8_t *dst, size_t count, sb_store store,
                               sb_conversion conversion);
 
-/* A tier defines this as true if it gains from prefetching the floats of a narrowing that outgrows L1.
- */
+/* From this many floats, an array does not stay in the L1 cache, or in any cache. */
+enum { BEYOND_L1_ELEMENTS = 16 << 10, BEYOND_CACHE_ELEMENTS = 2 << 20 };
+
+/* A tier defines this as true if a narrowing between those sizes gains from prefetching its floats. */
 #ifndef SB_CONVERT_PREFETCHES
 #define SB_CONVERT_PREFETCHES false
 #endif
@@ -67,7 +69,8 @@ SB_INLINE void convert_rows(sb_grid grid, sb_store store, sb_conversion conversi
     grid.conversion = conversion;
     if (grid.cols >= SB_ALIGN_FROM_VECTORS * lanes_of(conversion)) {
         const bool prefetch = SB_CONVERT_PREFETCHES && sb_src_bytes(conversion) > sb_dst_bytes(conversion) &&
-                              store == SB_STORE_CACHED && grid.rows * grid.cols >= SB_BEYOND_L1_ELEMENTS;
+                              store == SB_STORE_CACHED && grid.cols >= BEYOND_L1_ELEMENTS &&
+                              grid.rows * grid.cols < BEYOND_CACHE_ELEMENTS;
         for (size_t r = 0; r < grid.rows; r++) {
             const uint8_t *src = grid.src + r * grid.src_stride_bytes;
             uint8_t *dst = grid.dst + r * grid.dst_stride_bytes;
@@ -136,7 +139,7 @@ static __attribute__((noinline)) void convert_as_grid(const void *src, void *dst
  */
 SB_INLINE void convert_flat(const void *src, void *dst, size_t n, sb_store store, sb_conversion conversion,
                             sb_grid_kernel *grid_kernel) {
-    if (SB_UNLIKELY(n >= SB_BEYOND_L1_ELEMENTS || (store == SB_STORE_STREAMING && n > 0)))
+    if (SB_UNLIKELY(n >= BEYOND_L1_ELEMENTS || (store == SB_STORE_STREAMING && n > 0)))
         convert_as_grid(src, dst, n, store, conversion, grid_kernel);
     else
         convert_row(row_step, src, dst, n, SB_STORE_CACHED, conversion);

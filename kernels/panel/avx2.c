@@ -1,8 +1,9 @@
 #include "kernels/isa/avx2.h"
 #include "kernels/panel/loops.h"
 
-/* A vector holds four columns of row r, then of row r + 4. The loads do the one step that crosses lanes. */
-enum { TILE_ROWS = 8, TILE_COLS = 4 };
+/* A vector holds four columns of row r, then of row r + 4. The loads do the one step that crosses lanes.
+ * Unconverted halves stay 16 bits wide, so it holds eight columns of those. */
+enum { TILE_ROWS = 8, TILE_COLS = 4, TILE_COLS_OF_HALVES = 8 };
 
 SB_INLINE __m128i load_row(sb_grid tile, size_t row) {
     if (row >= tile.rows)
@@ -30,18 +31,20 @@ SB_INLINE void store_column(sb_grid tile, size_t col, __m256i column) {
         sb_store256(dst, column, 4 * tile.rows, SB_STORE_CACHED);
 }
 
-/* Unconverted halves stay 16 bits wide. Each vector below ends with two whole columns, one in each lane. */
+/* Each lane of `columns` has four rows of one column and then of the next. */
+SB_INLINE void store_two_columns(sb_grid tile, size_t col, __m256i columns) {
+    const __m256i whole = _mm256_permute4x64_epi64(columns, _MM_SHUFFLE(3, 1, 2, 0));
+    store_column(tile, col, whole);
+    store_column(tile, col + 1, _mm256_castsi128_si256(_mm256_extracti128_si256(whole, 1)));
+}
+
 SB_INLINE void transpose_halves(sb_grid tile, const __m256i v[4]) {
-    const __m256i rows01 = _mm256_unpacklo_epi16(v[0], v[1]);
-    const __m256i rows23 = _mm256_unpacklo_epi16(v[2], v[3]);
-    const __m256i cols01 =
-        _mm256_permute4x64_epi64(_mm256_unpacklo_epi32(rows01, rows23), _MM_SHUFFLE(3, 1, 2, 0));
-    const __m256i cols23 =
-        _mm256_permute4x64_epi64(_mm256_unpackhi_epi32(rows01, rows23), _MM_SHUFFLE(3, 1, 2, 0));
-    store_column(tile, 0, cols01);
-    store_column(tile, 1, _mm256_castsi128_si256(_mm256_extracti128_si256(cols01, 1)));
-    store_column(tile, 2, cols23);
-    store_column(tile, 3, _mm256_castsi128_si256(_mm256_extracti128_si256(cols23, 1)));
+    const __m256i left01 = _mm256_unpacklo_epi16(v[0], v[1]), right01 = _mm256_unpackhi_epi16(v[0], v[1]);
+    const __m256i left23 = _mm256_unpacklo_epi16(v[2], v[3]), right23 = _mm256_unpackhi_epi16(v[2], v[3]);
+    store_two_columns(tile, 0, _mm256_unpacklo_epi32(left01, left23));
+    store_two_columns(tile, 2, _mm256_unpackhi_epi32(left01, left23));
+    store_two_columns(tile, 4, _mm256_unpacklo_epi32(right01, right23));
+    store_two_columns(tile, 6, _mm256_unpackhi_epi32(right01, right23));
 }
 
 SB_INLINE void transpose_tile(sb_grid tile) {
@@ -61,5 +64,8 @@ SB_INLINE void transpose_tile(sb_grid tile) {
 }
 
 void sb_transpose_avx2(const sb_grid *grid) {
-    transpose_grid(grid, TILE_ROWS, TILE_COLS);
+    if (grid->conversion == SB_F16_TO_F16)
+        transpose_tiles(*grid, TILE_ROWS, TILE_COLS_OF_HALVES, SB_F16_TO_F16);
+    else
+        transpose_grid(grid, TILE_ROWS, TILE_COLS);
 }
