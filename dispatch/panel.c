@@ -1,5 +1,6 @@
 #include "dispatch/arguments.h"
 #include "dispatch/call.h"
+#include "dispatch/lookahead.h"
 
 #include <string.h>
 
@@ -11,6 +12,9 @@ enum {
      * column is one sequential stream. */
     COLUMNS_AT_ONCE = 16,
     LARGE_BYTES = 2 << 20,
+    /* A matrix of this size comes from memory. It is packed with a lookahead, which allows more columns. */
+    PREFETCH_FROM_BYTES = 16 << 20,
+    PREFETCHED_COLUMNS = 64,
 };
 
 static size_t element_bytes(sb_type type) {
@@ -88,10 +92,13 @@ SB_INLINE void pack(const transfer *t, piece at) {
 
 static void pack_streaming(const transfer *t, piece at) {
     _Alignas(64) uint8_t stage[STAGE_BYTES];
+    uint8_t *const dst = t->dst + panel_offset(t, at);
+    const size_t bytes = at.cols * t->column_bytes;
+    /* The lines at either end are shared with other pieces, and so do not stream. */
+    sb_prefetch(dst, 0);
+    sb_prefetch(dst, bytes - 1);
     pack_to(t, at, stage);
-    const size_t halves = at.cols * t->column_bytes / 2;
-    t->convert(&(sb_grid){stage, t->dst + panel_offset(t, at), 0, 0, 1, halves, SB_F16_TO_F16},
-               SB_STORE_STREAMING);
+    t->convert(&(sb_grid){stage, dst, 0, 0, 1, bytes / 2, SB_F16_TO_F16}, SB_STORE_STREAMING);
 }
 
 SB_INLINE void unpack(const transfer *t, piece at) {
@@ -109,14 +116,40 @@ SB_INLINE void unpack(const transfer *t, piece at) {
 }
 
 /* Visits every piece of at most `cols` columns, in the order in which the matrix is stored. */
-SB_INLINE void for_each_piece(const transfer *t, size_t cols, void (*visit)(const transfer *, piece)) {
+SB_INLINE void for_each_piece(const transfer *t, size_t cols, bool prefetch,
+                              void (*visit)(const transfer *, piece)) {
     const sb_packing *p = &t->packing;
-    const size_t band = p->order == SB_ROW_MAJOR ? p->k : cols;
-    for (size_t first = 0; first < p->k; first += band)
-        for (size_t row = 0; row < p->rows; row += p->panel_rows)
-            for (size_t col = first; col < sb_min_size(first + band, p->k); col += cols)
-                visit(t, (piece){row, sb_min_size(p->rows - row, p->panel_rows), col,
-                                 sb_min_size(p->k - col, cols)});
+    const bool by_row = p->order == SB_ROW_MAJOR;
+    const size_t band = by_row ? p->k : cols;
+    sb_lookahead lookahead =
+        sb_lookahead_over(t->src, p->stride_bytes, (by_row ? p->k : p->rows) * t->matrix_element_bytes,
+                          by_row ? p->panel_rows : cols);
+    for (size_t first = 0; first < p->k; first += band) {
+        for (size_t row = 0; row < p->rows; row += p->panel_rows) {
+            for (size_t col = first; col < sb_min_size(first + band, p->k); col += cols) {
+                const piece at = {row, sb_min_size(p->rows - row, p->panel_rows), col,
+                                  sb_min_size(p->k - col, cols)};
+                if (prefetch)
+                    sb_look_ahead(&lookahead, at.rows * at.cols * t->matrix_element_bytes);
+                visit(t, at);
+            }
+        }
+    }
+}
+
+/* False if the panels are too tall for the stage. */
+static bool pack_from_memory(const transfer *t) {
+    /* Whole tiles, which are at most 16 columns wide on the tiers that stream. */
+    const size_t staged_cols = STAGE_BYTES / t->column_bytes / 16 * 16;
+    if (staged_cols == 0)
+        return false;
+    const size_t cols =
+        t->packing.order == SB_ROW_MAJOR ? staged_cols : sb_min_size(staged_cols, PREFETCHED_COLUMNS);
+    if (t->store == SB_STORE_STREAMING)
+        for_each_piece(t, cols, true, pack_streaming);
+    else
+        for_each_piece(t, cols, true, pack);
+    return true;
 }
 
 SB_INLINE void run_transfer(const void *src, void *dst, const sb_packing *p, bool to_panels) {
@@ -141,14 +174,12 @@ SB_INLINE void run_transfer(const void *src, void *dst, const sb_packing *p, boo
         .transpose = sb_transpose_for(sb_tiers_for_shape(fills_avx2_tiles)),
     };
     const size_t cols = p->order == SB_COLUMN_MAJOR && output_bytes >= LARGE_BYTES ? COLUMNS_AT_ONCE : p->k;
-    /* Whole tiles, which are at most 16 columns wide on the tiers that stream. */
-    const size_t staged_cols = call.store == SB_STORE_STREAMING ? STAGE_BYTES / t.column_bytes / 16 * 16 : 0;
-    if (to_panels && staged_cols > 0)
-        for_each_piece(&t, sb_min_size(cols, staged_cols), pack_streaming);
-    else if (to_panels)
-        for_each_piece(&t, cols, pack);
-    else
-        for_each_piece(&t, cols, unpack);
+    const bool from_memory =
+        call.store == SB_STORE_STREAMING || p->rows * p->k * element_bytes(from) >= PREFETCH_FROM_BYTES;
+    if (!to_panels)
+        for_each_piece(&t, cols, false, unpack);
+    else if (!from_memory || !pack_from_memory(&t))
+        for_each_piece(&t, cols, false, pack);
     sb_call_end(call);
 }
 

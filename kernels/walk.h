@@ -59,14 +59,16 @@ SB_INLINE void sb_walk_apart(sb_step *step, const void *job, const void *dst, si
             step(job, 0, n, SB_STORE_CACHED);
         return;
     }
+    /* A cached store into a line that is being streamed costs a trip to memory. */
+    if (SB_UNLIKELY(store == SB_STORE_STREAMING)) {
+        sb_walk(step, job, dst, dst_element_bytes, lanes, n, SB_STORE_STREAMING);
+        return;
+    }
     size_t i = 0;
     if (SB_UNLIKELY(n >= 2 * SB_ALIGN_FROM_VECTORS * lanes)) {
         i = sb_elements_to_align(dst, dst_element_bytes, lanes);
         if (i > 0)
             step(job, 0, lanes, SB_STORE_CACHED);
-        if (store == SB_STORE_STREAMING)
-            for (; i <= n - lanes; i += lanes)
-                step(job, i, lanes, SB_STORE_STREAMING);
     }
     for (const size_t end = n - (n - i) % (4 * lanes); i != end; i += 4 * lanes) {
         SB_UNROLL(4)
