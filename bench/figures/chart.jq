@@ -34,5 +34,5 @@
          // error("no row with a peer for \($title)"))
       | ([.times_peer, 1 | x] | sort) as [$from, $to]
       | "<rect x='\($from)' y='\($y)' width='\($to - $from)' height='12' fill='\($colours[$series])'/>",
-        ("\(.times_peer * 10 | round / 10)× \(.peer)" | text($to + 5; $y + 10; "start")))),
+        ((if .times_peer < 2 then 100 else 10 end) as $unit | "\(.times_peer * $unit | round / $unit)× \(.peer)" | text($to + 5; $y + 10; "start")))),
   "</svg>"
