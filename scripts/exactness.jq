@@ -1,7 +1,7 @@
 # The table of docs/exactness.md. Each input is a report of samebits-check or of scripts/prove, in a file named
 # hardware-*, emulated-*, riscv64*, wasm32* or proofs*.
 
-[inputs + {source: (input_filename | sub(".*/"; "") | sub("[-.].*"; ""))}] as $reports
+[inputs | . + {source: (input_filename | sub(".*/"; "") | sub("[-.].*"; ""))}] as $reports
 
 # One entry for each variant that ran and matched. The portable tier gets a column for each other architecture.
 | [$reports[] | select(.kernels) | . as $report | .kernels[] | . as $kernel | .tiers | to_entries[]
