@@ -40,12 +40,8 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("device", metavar="DEVICE")
     command.add_argument("module", metavar="MODULE", type=Path)
     command.add_argument("expect", metavar="EXPECT", choices=["==", "=!", "!=", "!!"])
-    command.add_argument(
-        "--compiler-flag", action="append", default=[], metavar="FLAG"
-    )
-    command.add_argument(
-        "--timeout", type=seconds, default=TIMEOUT_SECONDS, metavar="SECONDS"
-    )
+    command.add_argument("--compiler-flag", action="append", default=[], metavar="FLAG")
+    command.add_argument("--timeout", type=seconds, default=TIMEOUT_SECONDS, metavar="SECONDS")
 
     command = commands.add_parser("verify")
     command.add_argument("folder", metavar="DIR", type=Path)

@@ -159,9 +159,10 @@ SB_INLINE void run_transfer(const void *src, void *dst, const sb_packing *p, boo
     const sb_type to = to_panels ? p->panel_type : p->matrix_type;
     const size_t output_bytes = p->rows * p->k * element_bytes(to);
     const sb_call call = sb_call_begin(output_bytes);
-    /* AVX2's tiles have 8 rows, and AVX-512's have 16. */
-    const bool fills_avx2_tiles =
-        p->panel_rows == 4 || p->panel_rows == 8 || (to_panels && p->panel_rows == 6);
+    /* AVX2's tiles have 8 rows where AVX-512's have 16, and do not widen halves that need no conversion. */
+    const bool suits_avx2 =
+        p->panel_rows == 4 || p->panel_rows == 8 ||
+        (to_panels && (p->panel_rows == 6 || conversion_between(from, to) == SB_F16_TO_F16));
     const transfer t = {
         .packing = *p,
         .src = src,
@@ -171,7 +172,7 @@ SB_INLINE void run_transfer(const void *src, void *dst, const sb_packing *p, boo
         .conversion = conversion_between(from, to),
         .store = call.store,
         .convert = sb_convert_2d_for(sb_tiers_for_rows_of(p->panel_rows)),
-        .transpose = sb_transpose_for(sb_tiers_for_shape(fills_avx2_tiles)),
+        .transpose = sb_transpose_for(sb_tiers_for_shape(suits_avx2)),
     };
     const size_t cols = p->order == SB_COLUMN_MAJOR && output_bytes >= LARGE_BYTES ? COLUMNS_AT_ONCE : p->k;
     const bool from_memory =
