@@ -164,6 +164,6 @@ int main(int argc, char **argv) {
     release_allocations(&b);
     report_end(&b);
     if (b.rows == 0)
-        cli_fail("no row matches the --kernel, --case and --size given; products and tiles take no --size");
+        cli_fail("no row matches --kernel, --case and --size; products and tiles have fixed sizes");
     return b.wrong ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -157,7 +157,7 @@ static void print_table_line(const bench *b, const measurement *m, const compari
     if (is_best && c->verdict) {
         printf(" %s", c->verdict);
         if (c->wanted.times_peer > 0)
-            printf(" %.2gx", c->wanted.times_peer);
+            printf(" %.3gx", c->wanted.times_peer);
         if (c->wanted.share_of_limit > 0)
             printf("%s %g%%", c->wanted.times_peer > 0 ? " or" : "", 100 * c->wanted.share_of_limit);
     }

@@ -1,10 +1,10 @@
 /* An empty array may be a null pointer. The sanitizer build also sees any arithmetic on one. */
 #include "tests/api/support.h"
+#include "tests/check/layouts.h"
 
 Test(empty, every_flat_function_takes_null_pointers) {
     const sb_affine affine = {1, 0};
     const sb_rescale rescale = {1, 0, 40, SB_ROUND_HALF_EVEN};
-    const sb_panel_layout layouts[] = {{32, 16, false}, {4, 0, true}, {12, 3, true}};
     FOR_EACH_HOST (host) {
         sb_f16_to_f32(NULL, NULL, 0);
         sb_bf16_to_f32(NULL, NULL, 0);

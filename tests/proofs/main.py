@@ -21,16 +21,13 @@ ALL_SVE_BITS = (128, 256, 384, 512, 1024, 2048)
 
 
 def _arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        prog="scripts/prove", description="Proves kernels equal to the reference; docs/proofs.md says what is proved."
-    )
-    parser.add_argument("names", nargs="*", metavar="NAME", help="only the proofs whose names start with this")
-    parser.add_argument("--list", action="store_true", help="print the names")
-    parser.add_argument(
-        "--tier", action="append", default=[], help="only this tier, besides the reference's own proofs"
-    )
-    parser.add_argument("--full", action="store_true", help="more SVE lengths, batch sizes and model tests")
-    parser.add_argument("--json", action="store_true", help="print the results as JSON")
+    """The script's own comment is the help."""
+    parser = argparse.ArgumentParser(prog="scripts/prove")
+    parser.add_argument("names", nargs="*", metavar="NAME")
+    parser.add_argument("--list", action="store_true")
+    parser.add_argument("--tier", action="append", default=[])
+    parser.add_argument("--full", action="store_true")
+    parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
     for name in arguments.names:
         if not any(task.startswith(name) for task in TASKS):
