@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* An f32 vector is quantised in pieces of this many blocks, which wait on the stack to be prepared. */
-enum { PIECE_BLOCKS = 64 };
+enum { PIECE_BLOCKS = 128 };
 
 /* The bytes of `count` rows or vectors of k elements, at `block_bytes` a block. */
 static size_t blocks_size(size_t count, size_t k, size_t block_bytes) {
@@ -98,14 +98,17 @@ static sb_status worse(sb_status a, sb_status b) {
 static sb_status prepare(const sb_q4_0_product *p, size_t first_vector, size_t n_vectors) {
     sb_quantise_kernel *const quantise = sb_f32_to_q8_0_for(sb_tiers());
     sb_prepare_kernel *const prepare_blocks = sb_q4_0_prepare_for(sb_tiers());
-    const size_t n_blocks = p->k / SB_BLOCK_LENGTH;
-    if (n_blocks == 0)
+    if (p->k == 0)
         return SB_OK;
+    /* Blocks are independent, so f32 vectors without gaps between them are one run. */
+    const bool has_no_gaps = p->x_type == SB_TYPE_F32 && p->x_stride_bytes == p->k * sizeof(float);
+    const size_t run_vectors = has_no_gaps ? n_vectors : 1;
+    const size_t n_blocks = run_vectors * (p->k / SB_BLOCK_LENGTH);
 
     sb_status status = SB_OK;
-    for (size_t vector = first_vector; vector < first_vector + n_vectors; vector++) {
+    for (size_t vector = first_vector; vector < first_vector + n_vectors; vector += run_vectors) {
         const void *src = (const uint8_t *)p->x + vector * p->x_stride_bytes;
-        sb_activations *dst = (sb_activations *)p->scratch + vector * n_blocks;
+        sb_activations *dst = (sb_activations *)p->scratch + vector * (p->k / SB_BLOCK_LENGTH);
         if (p->x_type == SB_TYPE_Q8_0) {
             prepare_blocks(src, dst, n_blocks);
             continue;
