@@ -85,7 +85,7 @@ void bench_requant_float(bench *b) {
     }
 }
 
-/* XNNPACK multiplies by the reciprocal, which is cheaper and gives other bits, so this row has no target. */
+/* XNNPACK multiplies by the reciprocal, which is cheaper and gives other bits. */
 void bench_quantize_linear(bench *b) {
     for (sb_int_type type = SB_INT8; type <= (bench_is_sweep(b) ? SB_UINT8 : SB_INT8); type++) {
         for (bench_size size; bench_next_size(b, 1, &size);) {
@@ -97,8 +97,10 @@ void bench_quantize_linear(bench *b) {
                               type, plan_of(value_scale, type), sb_quantize_linear_for(sb_tiers()),
                               NULL};
             bench_row row = flat_row(call_quantize, &args, sizeof *src, 1);
-            if (type == SB_INT8)
+            if (type == SB_INT8) {
                 row.peers[0] = xnnpack_peer(XNNPACK_QUANTIZE, src, args.dst, size.n, value_scale);
+                row.times_peer = bench_target(size, 1, 1, 1);
+            }
             bench_run(b, &row);
         }
     }

@@ -17,20 +17,22 @@ typedef struct {
     sb_epilogue_kernel *variant;
 } flat_args;
 
-static void call_flat(void *args) {
-    const flat_args *a = args;
-    if (a->type == SB_INT8)
-        sb_requant_i8(a->src, a->dst, a->n, a->rescale);
-    else if (a->type == SB_UINT8)
-        sb_requant_u8(a->src, a->dst, a->n, a->rescale);
-    else if (a->type == SB_INT16)
-        sb_requant_i16(a->src, a->dst, a->n, a->rescale);
-    else
-        sb_requant_i32(a->src, a->dst, a->n, a->rescale);
-}
+#define TYPED_CALL(type)                                                                                     \
+    static void call_##type(void *args) {                                                                    \
+        const flat_args *a = args;                                                                           \
+        sb_requant_##type(a->src, a->dst, a->n, a->rescale);                                                 \
+    }
+TYPED_CALL(i8)
+TYPED_CALL(u8)
+TYPED_CALL(i16)
+TYPED_CALL(i32)
+
+static bench_fn *const typed_calls[] = {
+    [SB_INT8] = call_i8, [SB_UINT8] = call_u8, [SB_INT16] = call_i16, [SB_INT32] = call_i32};
+
+static const sb_bounds relu = {ZERO_POINT, INT32_MAX};
 
 static void call_bounded(void *args) {
-    static const sb_bounds relu = {ZERO_POINT, INT32_MAX};
     const flat_args *a = args;
     sb_requant(a->src, a->dst, a->n, a->rescale, a->type, &relu);
 }
@@ -42,6 +44,13 @@ static void find_variant(void *args) {
 static void call_variant(void *args) {
     const flat_args *a = args;
     a->variant(a->src, a->dst, a->n, &a->plan, SB_STORE_CACHED);
+}
+
+/* A seventh argument goes on the stack, so call_bounded cannot end in a jump. Its yardstick must not either.
+ */
+static void call_variant_and_return(void *args) {
+    call_variant(args);
+    __asm__ volatile("");
 }
 
 static void call_gemmlowp(void *args) {
@@ -57,10 +66,12 @@ static void flat(bench *b, sb_int_type type, sb_rounding rounding, uint32_t shif
         flat_args args = {.n = size.n, .rescale = {MULTIPLIER, ZERO_POINT, shift, rounding}, .type = type};
         args.src = accumulators(b, size.n);
         args.dst = bench_alloc(b, size.n, sb_int_bytes(type));
-        sb_requant_prepare(&(sb_requant_params){.rescale = args.rescale, .type = type}, &args.plan);
-        bench_row row = {.run = bounded ? call_bounded : call_flat,
+        sb_requant_prepare(
+            &(sb_requant_params){.rescale = args.rescale, .type = type, .bounds = bounded ? &relu : NULL},
+            &args.plan);
+        bench_row row = {.run = bounded ? call_bounded : typed_calls[type],
                          .prepare = find_variant,
-                         .bare = call_variant,
+                         .bare = bounded ? call_variant_and_return : call_variant,
                          .args = &args,
                          .input = args.src,
                          .output = args.dst,

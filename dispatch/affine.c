@@ -1,4 +1,3 @@
-#include "dispatch/call.h"
 #include "dispatch/epilogue.h"
 
 SB_INLINE sb_status plan_affine(sb_requant_plan *plan, sb_affine affine, sb_int_type type,
@@ -11,30 +10,14 @@ SB_INLINE sb_status plan_affine(sb_requant_plan *plan, sb_affine affine, sb_int_
     return sb_check_affine(sb_bits_of(affine.scale), affine.zero_point, type, divides);
 }
 
-typedef sb_epilogue_kernel *epilogue_chooser(sb_tier_set tiers);
-
-static __attribute__((noinline)) void run_flat_guarded(const void *src, void *dst, size_t n,
-                                                       const sb_requant_plan *plan,
-                                                       epilogue_chooser *choose) {
-    const sb_call call = sb_call_begin(n * sb_int_bytes(plan->type));
-    choose(sb_tiers())(src, dst, n, plan, call.store);
-    sb_call_end(call);
-}
-
-SB_INLINE void run_flat(epilogue_chooser *choose, sb_tier_set any_mode_tiers, const void *src, void *dst,
-                        size_t n, const sb_requant_plan *plan) {
-    const sb_tier_set tiers = sb_tiers_or_zero();
-    if (sb_can_jump(tiers, any_mode_tiers, n * sb_int_bytes(plan->type)))
-        choose(tiers)(src, dst, n, plan, SB_STORE_CACHED);
-    else
-        run_flat_guarded(src, dst, n, plan, choose);
-}
-
 SB_INLINE sb_status quantize(const float *src, void *dst, size_t n, sb_affine affine, sb_int_type type) {
     sb_requant_plan plan = {0};
     SB_RETURN_IF_REFUSED(plan_affine(&plan, affine, type, NULL, true));
-    SB_RETURN_IF_REFUSED(sb_check_flat(src, dst, n));
-    run_flat(sb_quantize_linear_for, 0, src, dst, n, &plan);
+    SB_RETURN_IF_REFUSED(sb_check_pair(src, dst, n, sizeof *src));
+    /* From this scale, a subnormal input gives the zero point whether or not it is flushed. */
+    const bool ignores_subnormals = sb_bits_of(affine.scale) >= sb_bits_of(0x1p-125f);
+    sb_run_epilogue(sb_quantize_linear_for, ignores_subnormals ? SB_ANY_MODE_ON_AVX512 : 0, src, dst, n,
+                    &plan);
     return SB_OK;
 }
 
@@ -55,7 +38,7 @@ static __attribute__((noinline)) void dequantize_guarded(const void *src, float 
 
 SB_INLINE sb_status dequantize(const void *src, float *dst, size_t n, sb_affine affine, sb_int_type type) {
     SB_RETURN_IF_REFUSED(sb_check_affine(sb_bits_of(affine.scale), affine.zero_point, type, false));
-    SB_RETURN_IF_REFUSED(sb_check_flat(dst, src, n));
+    SB_RETURN_IF_REFUSED(sb_check_pair(src, dst, n, sizeof *dst));
     const uint8_t flip = type == SB_INT8 ? 128 : 0;
     const sb_byte_scale scale = {affine.scale, (uint8_t)(affine.zero_point + flip), flip};
     const bool is_normal = (sb_bits_of(affine.scale) & SB_F32_INFINITY) != 0;
@@ -79,8 +62,8 @@ sb_status sb_requant_float(const int32_t *src, void *dst, size_t n, sb_affine af
                            const sb_bounds *bounds) {
     sb_requant_plan plan = {0};
     SB_RETURN_IF_REFUSED(plan_affine(&plan, affine, type, bounds, false));
-    SB_RETURN_IF_REFUSED(sb_check_flat(src, dst, n));
-    run_flat(sb_requant_float_for, SB_ANY_MODE_ON_AVX512, src, dst, n, &plan);
+    SB_RETURN_IF_REFUSED(sb_check_pair(src, dst, n, sizeof *src));
+    sb_run_epilogue(sb_requant_float_for, SB_ANY_MODE_ON_AVX512, src, dst, n, &plan);
     return SB_OK;
 }
 
@@ -105,8 +88,8 @@ sb_status sb_requant_float_2d(const sb_tile *tile, const sb_requant_float_plan *
     if (tile->rows == 0 || tile->cols == 0)
         return SB_OK;
     if (sb_tile_is_flat(tile, &plan->checked)) {
-        run_flat(sb_requant_float_for, SB_ANY_MODE_ON_AVX512, tile->src, tile->dst, tile->rows * tile->cols,
-                 &plan->checked);
+        sb_run_epilogue(sb_requant_float_for, SB_ANY_MODE_ON_AVX512, tile->src, tile->dst,
+                        tile->rows * tile->cols, &plan->checked);
         return SB_OK;
     }
     const sb_call call = sb_call_begin(0); /* tiles do not stream */

@@ -34,15 +34,19 @@ static inline sb_status sb_check_buffer(const void *buffer, size_t bytes) {
     return SB_UNLIKELY(!buffer) && bytes != 0 ? SB_NULL_POINTER : SB_OK;
 }
 
+/* Two buffers of n elements, the wider of which has `element_bytes`. */
+static inline sb_status sb_check_pair(const void *a, const void *b, size_t n, size_t element_bytes) {
+    if (SB_UNLIKELY(n > PTRDIFF_MAX / element_bytes))
+        return SB_SIZE_OVERFLOW;
+    if (SB_UNLIKELY(!a) || SB_UNLIKELY(!b))
+        return n == 0 ? SB_OK : SB_NULL_POINTER;
+    return SB_OK;
+}
+
 /* n values in quantised blocks at `blocks`, and as elements of `value_bytes` each at `values`. */
 static inline sb_status sb_check_blocks(const void *blocks, const void *values, size_t value_bytes,
                                         size_t n) {
-    if (n % SB_BLOCK_LENGTH != 0)
-        return SB_PARTIAL_BLOCK;
-    /* The values are the larger of the two. */
-    const size_t bytes = sb_size_mul(n, value_bytes);
-    SB_RETURN_IF_REFUSED(sb_check_buffer(values, bytes));
-    return sb_check_buffer(blocks, bytes);
+    return n % SB_BLOCK_LENGTH == 0 ? sb_check_pair(blocks, values, n, value_bytes) : SB_PARTIAL_BLOCK;
 }
 
 /* `rows` runs of `cols` elements, each starting `stride_bytes` after the one before. */

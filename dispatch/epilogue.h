@@ -1,8 +1,9 @@
-/* The argument checks that the integer and the float epilogue share. */
+/* The argument checks and the flat call that the integer and the float epilogue share. */
 #ifndef SB_DISPATCH_EPILOGUE_H
 #define SB_DISPATCH_EPILOGUE_H
 
 #include "dispatch/arguments.h"
+#include "dispatch/call.h"
 #include "kernels/floats.h"
 #include "kernels/requant/tile.h"
 
@@ -40,13 +41,6 @@ SB_INLINE sb_status sb_check_affine(uint32_t scale_bits, int32_t zero_point, sb_
     return zero_point >= range.min && zero_point <= range.max ? SB_OK : SB_BAD_ZERO_POINT;
 }
 
-/* One buffer of n 32-bit elements, and one whose elements are no wider. */
-SB_INLINE sb_status sb_check_flat(const void *wide, const void *narrow, size_t n) {
-    const size_t bytes = sb_size_mul(n, sizeof(int32_t));
-    SB_RETURN_IF_REFUSED(sb_check_buffer(wide, bytes));
-    return sb_check_buffer(narrow, bytes);
-}
-
 SB_INLINE sb_status sb_check_tile(const sb_tile *tile, const sb_requant_plan *plan) {
     if (!tile || !plan)
         return SB_NULL_POINTER;
@@ -68,6 +62,21 @@ SB_INLINE bool sb_tile_is_flat(const sb_tile *tile, const sb_requant_plan *plan)
     return plan->axis == SB_PER_TENSOR && !tile->row_bias && !tile->column_bias &&
            tile->src_stride_bytes == tile->cols * sizeof *tile->src &&
            tile->dst_stride_bytes == tile->cols * sb_int_bytes(plan->type);
+}
+
+typedef sb_epilogue_kernel *sb_epilogue_chooser(sb_tier_set tiers);
+
+SB_HIDDEN void sb_run_epilogue_guarded(const void *src, void *dst, size_t n, const sb_requant_plan *plan,
+                                       sb_epilogue_chooser *choose);
+
+SB_INLINE void sb_run_epilogue(sb_epilogue_chooser *choose, sb_tier_set any_mode_tiers, const void *src,
+                               void *dst, size_t n, const sb_requant_plan *plan) {
+    const sb_tier_set tiers = sb_tiers_or_zero();
+    /* The widest output is a bound that needs no look at the type. */
+    if (sb_can_jump(tiers, any_mode_tiers, n * sizeof(int32_t)))
+        choose(tiers)(src, dst, n, plan, SB_STORE_CACHED);
+    else
+        sb_run_epilogue_guarded(src, dst, n, plan, choose);
 }
 
 #endif

@@ -1,4 +1,3 @@
-#include "dispatch/call.h"
 #include "dispatch/epilogue.h"
 
 enum { MAX_SHIFT = 63 };
@@ -16,19 +15,13 @@ SB_INLINE sb_status plan_rescale(sb_requant_plan *plan, sb_rescale rescale) {
     return SB_OK;
 }
 
-SB_INLINE void run_flat(const int32_t *src, void *dst, size_t n, const sb_requant_plan *plan) {
-    const sb_call call = sb_integer_call_begin(n * sb_int_bytes(plan->type));
-    sb_requant_for(sb_tiers())(src, dst, n, plan, call.store);
-    sb_call_end(call);
-}
-
 SB_INLINE sb_status requant(const int32_t *src, void *dst, size_t n, sb_rescale rescale, sb_int_type type,
                             const sb_bounds *bounds) {
     sb_requant_plan plan = {0};
     SB_RETURN_IF_REFUSED(plan_rescale(&plan, rescale));
     SB_RETURN_IF_REFUSED(sb_plan_output(&plan, type, bounds));
-    SB_RETURN_IF_REFUSED(sb_check_flat(src, dst, n));
-    run_flat(src, dst, n, &plan);
+    SB_RETURN_IF_REFUSED(sb_check_pair(src, dst, n, sizeof *src));
+    sb_run_epilogue(sb_requant_for, SB_ANY_MODE_ON_ALL, src, dst, n, &plan);
     return SB_OK;
 }
 
@@ -78,7 +71,8 @@ sb_status sb_requant_2d(const sb_tile *tile, const sb_requant_plan *plan) {
     if (tile->rows == 0 || tile->cols == 0)
         return SB_OK;
     if (sb_tile_is_flat(tile, plan))
-        run_flat(tile->src, tile->dst, tile->rows * tile->cols, plan);
+        sb_run_epilogue(sb_requant_for, SB_ANY_MODE_ON_ALL, tile->src, tile->dst, tile->rows * tile->cols,
+                        plan);
     else
         sb_requant_2d_for(sb_tiers_for_shape(tile->cols == 8))(tile, plan);
     return SB_OK;

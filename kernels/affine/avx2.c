@@ -22,29 +22,28 @@ SB_INLINE vector compute(vector t, constants k, sb_recipe recipe) {
     return add_lanes(_mm256_cvtps_epi32(limited), k.zero_point);
 }
 
-SB_INLINE vector to_fixed_point(const int32_t *src, float factor, float addend) {
+SB_INLINE float reciprocal_of(float scale) {
+    return 1 / scale;
+}
+
+SB_INLINE vector round_product(const int32_t *src, float factor, float addend) {
     return _mm256_cvtps_epi32(_mm256_fmadd_ps(_mm256_castsi256_ps(load_lanes(src, 8)), _mm256_set1_ps(factor),
                                               _mm256_set1_ps(addend)));
 }
 
-SB_INLINE bool any_near_a_tie(vector a, vector b, vector c, vector d) {
-    const vector least = _mm256_min_epu16(_mm256_min_epu16(a, b), _mm256_min_epu16(c, d));
-    /* The saturating sum reaches bit 15 from a low half of 4. The mask picks that bit of each lane. */
-    const vector sums = _mm256_adds_epu16(least, splat(0x8000 - LEAST_SURE_FRACTION));
-    return (~_mm256_movemask_epi8(sums) & 0x22222222) != 0;
+SB_INLINE vector to_fixed_point(const int32_t *src, float factor, float addend) {
+    return _mm256_packs_epi16(round_product(src, factor, addend), round_product(src + 8, factor, addend));
 }
 
-/* a0 b0 a1 b1 and so on. */
-SB_INLINE __m256i interleave_high_halves(vector a, vector b) {
-    return _mm256_blend_epi16(_mm256_srli_epi32(a, 16), b, 0xAA);
+/* The saturating sum reaches bit 7 from a low byte of 4, and from any high byte. */
+SB_INLINE bool any_near_a_tie(vector first, vector second) {
+    const vector margin = _mm256_set1_epi16((int16_t)(0x8080 - LEAST_SURE_FRACTION));
+    return _mm256_movemask_epi8(_mm256_adds_epu8(_mm256_min_epu8(first, second), margin)) != -1;
 }
 
-SB_INLINE void store_high_halves(uint8_t *dst, vector a, vector b, vector c, vector d, int32_t flip,
-                                 sb_store store) {
-    const __m256i apart =
-        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 2, 4, 6, 1, 3, 5, 7, 8, 10, 12, 14, 9, 11, 13, 15));
-    __m256i y = _mm256_packs_epi16(interleave_high_halves(a, b), interleave_high_halves(c, d));
-    y = _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(y, apart), _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+SB_INLINE void store_codes(uint8_t *dst, vector first, vector second, int32_t flip, sb_store store) {
+    __m256i y = _mm256_packs_epi16(_mm256_srai_epi16(first, 8), _mm256_srai_epi16(second, 8));
+    y = _mm256_permutevar8x32_epi32(y, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
     sb_store256(dst, _mm256_xor_si256(y, _mm256_set1_epi8((int8_t)flip)), 32, store);
 }
 

@@ -1,5 +1,5 @@
-/* The float mode and dequantisation run in the caller's floating-point mode. In the first, a subnormal scale
- * gives 0 whether or not it is flushed; dispatch keeps such a scale from the second. */
+/* These run in the caller's floating-point mode. In the float mode, a subnormal scale gives 0 whether or not
+ * it is flushed. Dispatch keeps the other two from a scale so small that a subnormal could matter. */
 #include "kernels/requant/lanes/avx512.h"
 
 #include "kernels/affine/fixed_point.h"
@@ -24,32 +24,50 @@ SB_INLINE vector round_within_limit(__m512 value) {
     return rounded;
 }
 
+/* 0 for a NaN. */
+SB_INLINE __m512 quotient(__m512 value, __m512 scale) {
+    __m512 result;
+    __asm__("vdivps %{rn-sae%}, %2, %1, %0%{%3%}%{z%}"
+            : "=v"(result)
+            : "v"(value), "v"(scale), "Yk"(_knot_mask16(sb_nan_lanes(value))));
+    return result;
+}
+
 SB_INLINE vector compute(vector t, constants k, sb_recipe recipe) {
-    const __m512 v = _mm512_castsi512_ps(t);
-    const __m512 scaled = recipe.form == SB_FORM_DIVIDE
-                              ? _mm512_maskz_div_ps(_mm512_cmp_ps_mask(v, v, _CMP_ORD_Q), v, k.scale)
-                              : sb_multiply_normal_ps(sb_to_nearest_ps(t), k.scale);
+    const __m512 scaled = recipe.form == SB_FORM_DIVIDE ? quotient(_mm512_castsi512_ps(t), k.scale)
+                                                        : sb_multiply_normal_ps(sb_to_nearest_ps(t), k.scale);
     return add_lanes(round_within_limit(scaled), k.zero_point);
 }
 
+SB_INLINE float reciprocal_of(float scale) {
+    float reciprocal;
+    __asm__("vdivss %{rn-sae%}, %2, %1, %0" : "=v"(reciprocal) : "v"(1.0f), "v"(scale));
+    return reciprocal;
+}
+
+SB_INLINE vector round_product(const int32_t *src, float factor, float addend) {
+    vector lanes = load_lanes(src, 16);
+    __asm__("vfmadd213ps %{rn-sae%}, %2, %1, %0\n\t"
+            "vcvtps2dq %{rn-sae%}, %0, %0"
+            : "+v"(lanes)
+            : "v"(_mm512_set1_ps(factor)), "v"(_mm512_set1_ps(addend)));
+    return lanes;
+}
+
 SB_INLINE vector to_fixed_point(const int32_t *src, float factor, float addend) {
-    return _mm512_cvtps_epi32(_mm512_fmadd_ps(_mm512_castsi512_ps(load_lanes(src, 16)),
-                                              _mm512_set1_ps(factor), _mm512_set1_ps(addend)));
+    return _mm512_packs_epi16(round_product(src, factor, addend), round_product(src + 16, factor, addend));
 }
 
-SB_INLINE bool any_near_a_tie(vector a, vector b, vector c, vector d) {
-    const vector least = _mm512_min_epu16(_mm512_min_epu16(a, b), _mm512_min_epu16(c, d));
-    return _mm512_testn_epi32_mask(least, splat(0x10000 - LEAST_SURE_FRACTION)) != 0;
+SB_INLINE bool any_near_a_tie(vector first, vector second) {
+    return _mm512_testn_epi16_mask(_mm512_min_epu8(first, second),
+                                   _mm512_set1_epi16(0x100 - LEAST_SURE_FRACTION)) != 0;
 }
 
-SB_INLINE void store_high_halves(uint8_t *dst, vector a, vector b, vector c, vector d, int32_t flip,
-                                 sb_store store) {
-    const __m512i high_halves =
-        _mm512_set_epi16(63, 61, 59, 57, 55, 53, 51, 49, 47, 45, 43, 41, 39, 37, 35, 33, 31, 29, 27, 25, 23,
-                         21, 19, 17, 15, 13, 11, 9, 7, 5, 3, 1);
-    __m512i y = _mm512_packs_epi16(_mm512_permutex2var_epi16(a, high_halves, b),
-                                   _mm512_permutex2var_epi16(c, high_halves, d));
-    y = _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), y);
+SB_INLINE void store_codes(uint8_t *dst, vector first, vector second, int32_t flip, sb_store store) {
+    const __m512i high_bytes = _mm512_set1_epi64(0x0F0D0B0907050301);
+    const __m512i order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 16, 20, 24, 28, 17, 21, 25, 29);
+    const __m512i y = _mm512_permutex2var_epi32(_mm512_shuffle_epi8(first, high_bytes), order,
+                                                _mm512_shuffle_epi8(second, high_bytes));
     sb_store512(dst, _mm512_xor_si512(y, _mm512_set1_epi8((int8_t)flip)), 64, store);
 }
 

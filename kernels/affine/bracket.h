@@ -15,6 +15,10 @@
 
 enum { BRACKET_ULPS = 4 };
 
+SB_INLINE float reciprocal_of(float scale) {
+    return 1 / scale;
+}
+
 SB_INLINE bool multiply_four(const int32_t *src, uint8_t *dst, float reciprocal, int32_t zero_point,
                              sb_store store, sb_recipe recipe) {
     const int32_t bits = (int32_t)sb_bits_of(reciprocal);

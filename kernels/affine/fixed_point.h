@@ -5,7 +5,10 @@
  * + 1.5. From |y| = 2^23 both saturate alike. Below that, |q| < 256, and y is off by less than 2.25: under 1
  * from the reciprocal, 1/2 from the rounding of q, 1/4 from that of the sum and 1/2 from rint. So if the low
  * half of y is at least 4, its high half is the code. x86 converts a NaN or an overflow to 2^31, whose low
- * half is 0. */
+ * half is 0.
+ *
+ * Saturating both halves to signed bytes gives the code in the high one, and keeps whether the low one, read
+ * as unsigned, is under 4. */
 #ifndef SB_KERNELS_AFFINE_FIXED_POINT_H
 #define SB_KERNELS_AFFINE_FIXED_POINT_H
 
@@ -13,24 +16,26 @@
 
 enum { LEAST_SURE_FRACTION = 4 };
 
-/* A tier's file supplies these three. The first is rint(fma(v, factor, addend)) for a vector of floats. */
+/* A tier's file supplies these. */
+SB_INLINE float reciprocal_of(float scale);
+
+/* rint(fma(v, factor, addend)) for two vectors of floats, with each half of each result saturated to a byte.
+ */
 SB_INLINE vector to_fixed_point(const int32_t *src, float factor, float addend);
-SB_INLINE bool any_near_a_tie(vector a, vector b, vector c, vector d);
+SB_INLINE bool any_near_a_tie(vector first, vector second);
 
-/* Saturates the high halves to bytes, XORs them with `flip` and stores them in order. */
-SB_INLINE void store_high_halves(uint8_t *dst, vector a, vector b, vector c, vector d, int32_t flip,
-                                 sb_store store);
+/* XORs the high bytes with `flip` and stores them in the order of the floats. */
+SB_INLINE void store_codes(uint8_t *dst, vector first, vector second, int32_t flip, sb_store store);
 
+/* Its scalar arithmetic is exact, and so needs no particular floating-point mode. */
 SB_INLINE bool multiply_four(const int32_t *src, uint8_t *dst, float reciprocal, int32_t zero_point,
                              sb_store store, sb_recipe recipe) {
     const float factor = reciprocal * 0x1p16f, addend = (float)(zero_point * 0x10000 + 0x8000) + 1.5f;
-    const size_t n = lanes();
-    const vector a = to_fixed_point(src, factor, addend), b = to_fixed_point(src + n, factor, addend);
-    const vector c = to_fixed_point(src + 2 * n, factor, addend),
-                 d = to_fixed_point(src + 3 * n, factor, addend);
-    if (SB_UNLIKELY(any_near_a_tie(a, b, c, d)))
+    const vector first = to_fixed_point(src, factor, addend);
+    const vector second = to_fixed_point(src + 2 * lanes(), factor, addend);
+    if (SB_UNLIKELY(any_near_a_tie(first, second)))
         return false;
-    store_high_halves(dst, a, b, c, d, recipe.offset, store);
+    store_codes(dst, first, second, recipe.offset, store);
     return true;
 }
 

@@ -1,10 +1,11 @@
 /* QuantizeLinear, with a division only where it can matter. Before this, a tier includes bracket.h or
  * fixed_point.h for
  *
+ *   reciprocal_of(scale), which is fl(1 / scale), and
  *   multiply_four(src, dst, reciprocal, zero_point, store, recipe)
  *
- * which quantises four vectors by fl(1 / scale) and the zero point less the recipe's offset. It returns false
- * if it cannot be sure of the division's result; then those vectors are divided. */
+ * which quantises four vectors by that and the zero point less the recipe's offset. It returns false if it
+ * cannot be sure of the division's result; then those vectors are divided. */
 #ifndef SB_KERNELS_AFFINE_QUANTIZE_H
 #define SB_KERNELS_AFFINE_QUANTIZE_H
 
@@ -53,9 +54,10 @@ SB_INLINE void multiply_or_divide(const int32_t *src, uint8_t *dst, size_t n, co
         if (!SB_UNLIKELY(n - i >= group))
             break;
         run = i - start < 4 * group ? sb_min_size(2 * run, 64 * group) : group;
-        const size_t count = sb_min_size(run, n - i);
-        divide(src + i, dst + i, count, plan, store);
-        i += count;
+        const size_t end = i + sb_min_size(run, (n - i) / group * group);
+        const row_job row = {src, dst, 0, NULL, false};
+        run_row(row, i, end, store, derive_uniform(plan->multiplier, 0, plan->post, recipe), recipe);
+        i = end;
     }
     if (i < n &&
         !multiply_four(src + n - group, dst + n - group, reciprocal, zero_point, SB_STORE_CACHED, recipe))
@@ -71,10 +73,11 @@ SB_INLINE void quantize(const void *values, void *codes, size_t n, const sb_requ
     if (scale < 0x1p-100f || scale > 0x1p100f || n < 4 * lanes())
         divide(src, dst, n, plan, store);
     else if (plan->type == SB_UINT8) /* so that each loop has a constant offset */
-        multiply_or_divide(src, dst, n, plan, 1 / scale, store,
+        multiply_or_divide(src, dst, n, plan, reciprocal_of(scale), store,
                            sb_recipe_of(plan, SB_FORM_DIVIDE, 1, UINT8_OFFSET));
     else
-        multiply_or_divide(src, dst, n, plan, 1 / scale, store, sb_recipe_of(plan, SB_FORM_DIVIDE, 1, 0));
+        multiply_or_divide(src, dst, n, plan, reciprocal_of(scale), store,
+                           sb_recipe_of(plan, SB_FORM_DIVIDE, 1, 0));
 }
 
 #endif

@@ -181,10 +181,10 @@ def _flat_plan(layer: Layer, bounds: Term | int) -> list[Term]:
     plan: list[Term] = []
 
     def capture(arguments: list[Lanes], memory: Memory) -> Lanes:
-        plan.extend(memory.read(arguments[3][0], 8, layer.machine.size("plan_bytes")))
+        plan.extend(memory.read(arguments[-1][0], 8, layer.machine.size("plan_bytes")))
         return []
 
-    memory, layer.machine.intercepts["run_flat"] = layer.memory.fork(), capture
+    memory, layer.machine.intercepts["sb_run_epilogue"] = layer.memory.fork(), capture
     arguments = memory.allocate(4), memory.allocate(4), layer.rescale, const(layer.type, 32), bounds
     layer.machine.call(memory, "requant_one", *arguments)
     return plan
