@@ -8,11 +8,11 @@ enum {
     /* A large output is assembled in pieces of this size and streamed from there, since the stores of a
      * transposition seldom fill whole cache lines in order. */
     STAGE_BYTES = 4096,
-    /* A large column-major matrix is walked this many columns at a time, across all its panels, so that each
-     * column is one sequential stream. */
-    COLUMNS_AT_ONCE = 16,
-    LARGE_BYTES = 2 << 20,
-    /* A matrix of this size comes from memory. It is packed with a lookahead, which allows more columns. */
+    /* Addresses this far apart share a set of the L1 cache, which has at least this many ways. */
+    WAY_BYTES = 4096,
+    WAYS = 8,
+    MAX_LINES = 128,
+    /* A matrix of this size comes from memory. It is packed with a lookahead, in pieces of its own. */
     PREFETCH_FROM_BYTES = 16 << 20,
     PREFETCHED_COLUMNS = 64,
 };
@@ -53,9 +53,10 @@ typedef struct {
     uint8_t *dst;
     size_t matrix_element_bytes;
     size_t column_bytes; /* of a panel */
+    size_t lines;        /* of the matrix, to work on at once */
     sb_conversion conversion;
     sb_store store;
-    sb_grid_kernel *convert;
+    sb_grid_kernel *convert, *copy;
     sb_transpose_kernel *transpose;
 } transfer;
 
@@ -98,7 +99,7 @@ static void pack_streaming(const transfer *t, piece at) {
     sb_prefetch(dst, 0);
     sb_prefetch(dst, bytes - 1);
     pack_to(t, at, stage);
-    t->convert(&(sb_grid){stage, dst, 0, 0, 1, bytes / 2, SB_F16_TO_F16}, SB_STORE_STREAMING);
+    t->copy(&(sb_grid){stage, dst, 0, 0, 1, bytes / 2, SB_F16_TO_F16}, SB_STORE_STREAMING);
 }
 
 SB_INLINE void unpack(const transfer *t, piece at) {
@@ -109,10 +110,17 @@ SB_INLINE void unpack(const transfer *t, piece at) {
                           at.cols,
                           at.rows,
                           t->conversion};
-    if (t->packing.order == SB_ROW_MAJOR)
-        t->transpose(&grid);
-    else
+    if (t->packing.order == SB_COLUMN_MAJOR) {
         t->convert(&grid, t->store);
+        return;
+    }
+    for (size_t row = 0; row < at.rows; row += t->lines) {
+        sb_grid pass = grid;
+        pass.src += row * element_bytes(t->packing.panel_type);
+        pass.dst += row * t->packing.stride_bytes;
+        pass.cols = sb_min_size(at.rows - row, t->lines);
+        t->transpose(&pass);
+    }
 }
 
 /* Visits every piece of at most `cols` columns, in the order in which the matrix is stored. */
@@ -137,6 +145,20 @@ SB_INLINE void for_each_piece(const transfer *t, size_t cols, bool prefetch,
     }
 }
 
+/* How many of a matrix's rows or columns can each keep a cache line in L1: few, at a power-of-two stride. */
+static size_t lines_at_once(size_t stride_bytes) {
+    return sb_min_size(WAYS * WAY_BYTES >> __builtin_ctzll(stride_bytes | WAY_BYTES), MAX_LINES);
+}
+
+/* The columns of a piece. A column-major matrix goes in bands across all its panels, so that each column is
+ * one sequential stream. A piece that is unpacked in several passes has to stay in L1 between them. */
+static size_t piece_columns(const transfer *t, bool to_panels) {
+    const sb_packing *p = &t->packing;
+    if (p->order == SB_COLUMN_MAJOR)
+        return p->rows > p->panel_rows ? t->lines : p->k;
+    return !to_panels && t->lines < p->panel_rows ? MAX_LINES : p->k;
+}
+
 /* False if the panels are too tall for the stage. */
 static bool pack_from_memory(const transfer *t) {
     /* Whole tiles, which are at most 16 columns wide on the tiers that stream. */
@@ -159,22 +181,27 @@ SB_INLINE void run_transfer(const void *src, void *dst, const sb_packing *p, boo
     const sb_type to = to_panels ? p->panel_type : p->matrix_type;
     const size_t output_bytes = p->rows * p->k * element_bytes(to);
     const sb_call call = sb_call_begin(output_bytes);
+    const size_t lines = lines_at_once(p->stride_bytes);
     /* AVX2's tiles have 8 rows where AVX-512's have 16, and do not widen halves that need no conversion. */
+    const size_t rows_at_once = to_panels ? p->panel_rows : sb_min_size(p->panel_rows, lines);
     const bool suits_avx2 =
-        p->panel_rows == 4 || p->panel_rows == 8 ||
-        (to_panels && (p->panel_rows == 6 || conversion_between(from, to) == SB_F16_TO_F16));
+        rows_at_once == 4 || rows_at_once == 8 ||
+        (to_panels && (rows_at_once == 6 || conversion_between(from, to) == SB_F16_TO_F16));
     const transfer t = {
         .packing = *p,
         .src = src,
         .dst = dst,
         .matrix_element_bytes = element_bytes(p->matrix_type),
         .column_bytes = p->panel_rows * element_bytes(p->panel_type),
+        .lines = lines,
         .conversion = conversion_between(from, to),
         .store = call.store,
         .convert = sb_convert_2d_for(sb_tiers_for_rows_of(p->panel_rows)),
+        /* A piece is short and seldom aligned, and the AVX2 variant streams those faster. */
+        .copy = sb_convert_2d_for(sb_tiers_for_shape(true)),
         .transpose = sb_transpose_for(sb_tiers_for_shape(suits_avx2)),
     };
-    const size_t cols = p->order == SB_COLUMN_MAJOR && output_bytes >= LARGE_BYTES ? COLUMNS_AT_ONCE : p->k;
+    const size_t cols = piece_columns(&t, to_panels);
     const bool from_memory =
         call.store == SB_STORE_STREAMING || p->rows * p->k * element_bytes(from) >= PREFETCH_FROM_BYTES;
     if (!to_panels)

@@ -18,39 +18,53 @@ Test(panel, the_last_panel_is_padded_with_zeros) {
     cr_assert_arr_eq(back, matrix, sizeof back);
 }
 
-/* Large enough to be walked in pieces, which is dispatch's work and so beyond a comparison of tiers. */
-static void assert_packs_by_index(sb_order order, uint32_t panel_rows) {
-    enum { ROWS = 703, K = 773 };
-    static uint32_t matrix[ROWS * K], back[ROWS * K];
-    const sb_packing p = {ROWS,      K,           (order == SB_ROW_MAJOR ? K : ROWS) * sizeof(float),
-                          order,     SB_TYPE_F32, SB_TYPE_F32,
-                          panel_rows};
-    for (uint32_t i = 0; i < ROWS * K; i++)
-        matrix[i] = i + 1;
+static size_t matrix_index(const sb_packing *p, size_t row, size_t col) {
+    const size_t stride = p->stride_bytes / sizeof(float);
+    return p->order == SB_ROW_MAJOR ? row * stride + col : col * stride + row;
+}
+
+/* The walk in pieces is dispatch's work, and so beyond a comparison of tiers. */
+static void assert_packs_by_index(size_t rows, size_t k, size_t stride, sb_order order, uint32_t panel_rows) {
+    const sb_packing p = {rows, k, stride * sizeof(float), order, SB_TYPE_F32, SB_TYPE_F32, panel_rows};
+    const size_t n = (order == SB_ROW_MAJOR ? rows : k) * stride;
+    uint32_t *matrix = calloc(n, sizeof *matrix), *back = calloc(n, sizeof *back);
     uint32_t *panels = malloc(sb_panels_size(&p));
+    for (size_t i = 0; i < rows * k; i++)
+        matrix[matrix_index(&p, i / k, i % k)] = (uint32_t)i + 1;
     poison(panels, sb_panels_size(&p));
-    poison(back, sizeof back);
     assert_status(sb_matrix_to_panels(matrix, panels, &p), SB_OK);
     for (size_t i = 0; i < sb_panels_size(&p) / sizeof *panels; i++) {
-        const size_t row = i / panel_rows / K * panel_rows + i % panel_rows;
-        const size_t col = i / panel_rows % K;
-        if (panels[i] != (row >= ROWS ? 0 : matrix[order == SB_ROW_MAJOR ? row * K + col : col * ROWS + row]))
-            cr_assert_fail("order %d, %u rows: element %zu", order, panel_rows, i);
+        const size_t row = i / panel_rows / k * panel_rows + i % panel_rows;
+        if (panels[i] != (row >= rows ? 0 : row * k + i / panel_rows % k + 1))
+            cr_assert_fail("order %d, stride %zu, %u rows: element %zu", order, stride, panel_rows, i);
     }
     assert_status(sb_panels_to_matrix(panels, back, &p), SB_OK);
-    cr_assert_arr_eq(back, matrix, sizeof back);
+    cr_assert(memcmp(back, matrix, n * sizeof *back) == 0, "order %d, stride %zu, %u rows", order, stride,
+              panel_rows);
+    free(matrix);
+    free(back);
     free(panels);
 }
 
+/* The more factors of two a stride has, the smaller the pieces. */
 Test(panel, every_element_lands_at_its_index) {
     static const uint32_t heights[] = {1, 6, 8, 24, 32, 100, 256};
+    static const size_t strides[] = {373, 384, 512, 1024};
     for (int streaming = 0; streaming < 2; streaming++) {
         sb_force_streaming_threshold(streaming ? 0 : SIZE_MAX);
-        for (size_t i = 0; i < COUNT_OF(heights); i++) {
-            assert_packs_by_index(SB_ROW_MAJOR, heights[i]);
-            assert_packs_by_index(SB_COLUMN_MAJOR, heights[i]);
+        for (size_t h = 0; h < COUNT_OF(heights); h++) {
+            for (size_t s = 0; s < COUNT_OF(strides); s++) {
+                assert_packs_by_index(303, 373, strides[s], SB_ROW_MAJOR, heights[h]);
+                assert_packs_by_index(373, 303, strides[s], SB_COLUMN_MAJOR, heights[h]);
+            }
         }
     }
+}
+
+Test(panel, a_matrix_that_is_prefetched_and_not_streamed_packs_alike) {
+    sb_force_streaming_threshold(SIZE_MAX);
+    assert_packs_by_index(2051, 2053, 2053, SB_ROW_MAJOR, 24);
+    assert_packs_by_index(2051, 2053, 2051, SB_COLUMN_MAJOR, 24);
 }
 
 Test(panel, refusals_leave_the_output_alone) {
