@@ -51,20 +51,11 @@ SB_INLINE size_t dequantize_lanes(void) {
     return 8;
 }
 
-/* A broadcast needs only a load port, and a shuffle within 128-bit lanes is cheaper than a widening move. */
-SB_INLINE vector widen_bytes(const uint8_t *src, size_t count) {
-    const __m128i bytes = count == 8 ? _mm_loadl_epi64((const __m128i *)src) : sb_load128(src, count);
-    const vector picks =
-        _mm256_or_si256(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), splat((int32_t)0x80808000));
-    return _mm256_shuffle_epi8(_mm256_broadcastq_epi64(bytes), picks);
-}
-
-/* One XOR flips the byte and makes it the low bits of 2^23. */
 SB_INLINE void dequantize_vector(const uint8_t *src, float *dst, size_t count, sb_byte_scale scale,
                                  sb_store store) {
-    const vector q = _mm256_xor_si256(widen_bytes(src, count), splat(SB_TWO_TO_23 | scale.flip));
-    const __m256 steps =
-        _mm256_sub_ps(_mm256_castsi256_ps(q), _mm256_castsi256_ps(splat(SB_TWO_TO_23 | scale.zero_point)));
+    const __m128i bytes = count == 8 ? _mm_loadl_epi64((const __m128i *)src) : sb_load128(src, count);
+    const vector q = scale.flip ? _mm256_cvtepi8_epi32(bytes) : _mm256_cvtepu8_epi32(bytes);
+    const __m256 steps = _mm256_cvtepi32_ps(add_lanes(q, splat(scale.flip - scale.zero_point)));
     sb_store256(dst, _mm256_castps_si256(_mm256_mul_ps(steps, _mm256_set1_ps(scale.scale))), 4 * count,
                 store);
 }

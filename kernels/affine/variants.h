@@ -17,6 +17,13 @@ SB_INLINE void dequantize_step(const void *job, size_t i, size_t count, sb_store
     dequantize_vector(j->src + i, j->dst + i, count, j->scale, store);
 }
 
+/* With `flip` as a constant, so that each signedness has a loop of its own. */
+SB_INLINE void dequantize(const uint8_t *src, float *dst, size_t n, sb_byte_scale scale, uint8_t flip,
+                          sb_store store) {
+    const dequantize_job job = {src, dst, {scale.scale, scale.zero_point, flip}};
+    sb_walk_apart(dequantize_step, &job, dst, sizeof *dst, dequantize_lanes(), n, store);
+}
+
 #define SB_AFFINE_VARIANTS(tier)                                                                             \
     void sb_requant_float_##tier(const void *src, void *dst, size_t n, const sb_requant_plan *plan,          \
                                  sb_store store) {                                                           \
@@ -37,8 +44,10 @@ SB_INLINE void dequantize_step(const void *job, size_t i, size_t count, sb_store
     }                                                                                                        \
     void sb_dequantize_linear_##tier(const uint8_t *src, float *dst, size_t n, sb_byte_scale scale,          \
                                      sb_store store) {                                                       \
-        const dequantize_job job = {src, dst, scale};                                                        \
-        sb_walk_apart(dequantize_step, &job, dst, sizeof *dst, dequantize_lanes(), n, store);                \
+        if (scale.flip)                                                                                      \
+            dequantize(src, dst, n, scale, 128, store);                                                      \
+        else                                                                                                 \
+            dequantize(src, dst, n, scale, 0, store);                                                        \
     }
 
 #endif
