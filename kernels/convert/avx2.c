@@ -1,4 +1,6 @@
 #include "kernels/isa/avx2.h"
+
+#define SB_CONVERT_PREFETCHES_FROM(narrows) BEYOND_L2_ELEMENTS
 #include "kernels/convert/loops.h"
 
 /* Sixteen floats, split into their top and bottom halves, to bf16 in the same lane order. */

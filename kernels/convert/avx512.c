@@ -1,6 +1,6 @@
 #include "kernels/isa/avx512.h"
 
-#define SB_CONVERT_PREFETCHES true
+#define SB_CONVERT_PREFETCHES_FROM(narrows) ((narrows) ? 2 * BEYOND_L1_ELEMENTS : BEYOND_L2_ELEMENTS)
 #include "kernels/convert/loops.h"
 
 /* Leaves the bf16 in the top half of each lane. Adding 0x7FFF and the last kept bit rounds to even; the

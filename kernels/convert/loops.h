@@ -12,13 +12,17 @@ SB_INLINE size_t lanes_of(sb_conversion conversion);
 SB_INLINE void convert_vector(const uint8_t *src, uint8_t *dst, size_t count, sb_store store,
                               sb_conversion conversion);
 
-/* From this many floats, an array does not stay in the L1 cache, or in any cache. */
-enum { BEYOND_L1_ELEMENTS = 16 << 10, BEYOND_CACHE_ELEMENTS = 2 << 20 };
+/* From this many floats, an array does not stay in the L1 cache, in L2, or in any cache. */
+enum { BEYOND_L1_ELEMENTS = 16 << 10, BEYOND_L2_ELEMENTS = 256 << 10, BEYOND_CACHE_ELEMENTS = 2 << 20 };
 
-/* A tier defines this as true if a narrowing between those sizes gains from prefetching its floats. */
-#ifndef SB_CONVERT_PREFETCHES
-#define SB_CONVERT_PREFETCHES false
+/* A tier that gains from prefetching the floats of an array that is in some cache says from which length. */
+#ifndef SB_CONVERT_PREFETCHES_FROM
+#define SB_CONVERT_PREFETCHES_FROM(narrows) SIZE_MAX
 #endif
+
+SB_INLINE bool narrows(sb_conversion conversion) {
+    return sb_src_bytes(conversion) > sb_dst_bytes(conversion);
+}
 
 typedef struct {
     const uint8_t *src;
@@ -34,8 +38,9 @@ SB_INLINE void row_step(const void *job, size_t i, size_t count, sb_store store)
 
 SB_INLINE void prefetching_step(const void *job, size_t i, size_t count, sb_store store) {
     const row_job *row = (const row_job *)job;
+    const uint8_t *floats = narrows(row->conversion) ? row->src : row->dst;
     for (size_t at = 0; at < count * sizeof(float); at += SB_CACHE_LINE)
-        sb_prefetch(row->src + i * sizeof(float), 1024 + at);
+        sb_prefetch(floats + i * sizeof(float), 1024 + at);
     row_step(job, i, count, store);
 }
 
@@ -43,7 +48,7 @@ SB_INLINE void convert_row(sb_step *step, const void *src, void *dst, size_t n, 
                            sb_conversion conversion) {
     const row_job row = {(const uint8_t *)src, (uint8_t *)dst, conversion};
     /* Only one side can be aligned, and the wider one has more accesses to split. */
-    if (sb_src_bytes(conversion) > sb_dst_bytes(conversion) && store == SB_STORE_CACHED)
+    if (narrows(conversion) && store == SB_STORE_CACHED)
         sb_walk_apart(step, &row, src, sb_src_bytes(conversion), lanes_of(conversion), n, SB_STORE_CACHED);
     else
         sb_walk_apart(step, &row, dst, sb_dst_bytes(conversion), lanes_of(conversion), n, store);
@@ -68,9 +73,9 @@ SB_INLINE void convert_short_rows(sb_grid grid, size_t cols, sb_store store) {
 SB_INLINE void convert_rows(sb_grid grid, sb_store store, sb_conversion conversion) {
     grid.conversion = conversion;
     if (grid.cols >= SB_ALIGN_FROM_VECTORS * lanes_of(conversion)) {
-        const bool prefetch = SB_CONVERT_PREFETCHES && sb_src_bytes(conversion) > sb_dst_bytes(conversion) &&
-                              store == SB_STORE_CACHED && grid.cols >= BEYOND_L1_ELEMENTS &&
-                              grid.rows * grid.cols < BEYOND_CACHE_ELEMENTS;
+        const bool prefetch = sb_src_bytes(conversion) != sb_dst_bytes(conversion) &&
+                              store == SB_STORE_CACHED && grid.rows * grid.cols < BEYOND_CACHE_ELEMENTS &&
+                              grid.cols >= SB_CONVERT_PREFETCHES_FROM(narrows(conversion));
         for (size_t r = 0; r < grid.rows; r++) {
             const uint8_t *src = grid.src + r * grid.src_stride_bytes;
             uint8_t *dst = grid.dst + r * grid.dst_stride_bytes;
