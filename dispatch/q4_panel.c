@@ -56,5 +56,7 @@ sb_status sb_q4_0_to_panels(const void *src, void *dst, size_t rows, size_t k, s
 }
 
 sb_status sb_q4_0_from_panels(const void *src, void *dst, size_t rows, size_t k, sb_panel_layout layout) {
-    return for_each_panel(sb_q4_0_from_panels_for(sb_tiers()), src, dst, rows, k, layout);
+    sb_from_panel_kernel *kernel =
+        sb_layout_is_tuned(layout) ? sb_q4_0_from_panels_for(sb_tiers()) : sb_q4_0_from_panels_scalar;
+    return for_each_panel(kernel, src, dst, rows, k, layout);
 }

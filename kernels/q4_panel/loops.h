@@ -1,4 +1,4 @@
-/* The walk over a panel's groups, for every tier. A tier's file supplies the function declared here. */
+/* The walks over a panel's groups, for every tier. A tier's file supplies the function declared here. */
 #ifndef SB_KERNELS_Q4_PANEL_LOOPS_H
 #define SB_KERNELS_Q4_PANEL_LOOPS_H
 
@@ -29,5 +29,41 @@ SB_INLINE void pack_panel(const uint8_t *blocks, uint8_t *panel, size_t rows, si
         }
     }
 }
+
+/* pack_codes transposes 32 x 32 nibbles, and so is its own inverse: records are its rows, and rows its
+ * records.
+ */
+SB_INLINE void unpack_panel(const uint8_t *panel, uint8_t *blocks, size_t rows, size_t n_blocks,
+                            sb_panel_layout layout) {
+    const size_t row_bytes = n_blocks * SB_Q4_0_BLOCK_BYTES;
+    size_t starts[32];
+    for (size_t col = 0; col < 32; col++)
+        starts[col] = sb_record_offset(layout, col);
+
+    for (size_t first = 0; first < rows; first += 32) {
+        const size_t count = sb_min_size(rows - first, 32);
+        for (size_t b = 0; b < n_blocks; b++) {
+            const uint8_t *group = panel + b * sb_group_bytes(layout);
+            uint8_t *block = blocks + first * row_bytes + b * SB_Q4_0_BLOCK_BYTES;
+            uint8_t codes[32 * 16];
+            pack_codes(group + first / 2, starts, codes, 16);
+            SB_UNROLL(8)
+            for (size_t row = 0; row < count; row++, block += row_bytes) {
+                memcpy(block, group + sb_scales_offset(layout) + 2 * (first + row), 2);
+                memcpy(block + 2, codes + 16 * row, 16);
+            }
+        }
+    }
+}
+
+#define SB_Q4_PANEL_VARIANTS(tier)                                                                           \
+    void sb_q4_0_to_panels_##tier(const uint8_t *blocks, uint8_t *panel, size_t rows, size_t n_blocks,       \
+                                  sb_panel_layout layout) {                                                  \
+        pack_panel(blocks, panel, rows, n_blocks, layout);                                                   \
+    }                                                                                                        \
+    void sb_q4_0_from_panels_##tier(const uint8_t *panel, uint8_t *blocks, size_t rows, size_t n_blocks,     \
+                                    sb_panel_layout layout) {                                                \
+        unpack_panel(panel, blocks, rows, n_blocks, layout);                                                 \
+    }
 
 #endif

@@ -28,7 +28,4 @@ SB_INLINE void pack_codes(const uint8_t *codes, const size_t starts[32], uint8_t
     }
 }
 
-void sb_q4_0_to_panels_sve(const uint8_t *blocks, uint8_t *panel, size_t rows, size_t n_blocks,
-                           sb_panel_layout layout) {
-    pack_panel(blocks, panel, rows, n_blocks, layout);
-}
+SB_Q4_PANEL_VARIANTS(sve)
