@@ -3,6 +3,7 @@
 #define SB_KERNELS_Q4_PANEL_LOOPS_H
 
 #include "kernels/registry.h"
+#include "kernels/walk.h"
 
 #include <string.h>
 
@@ -13,18 +14,29 @@
 SB_INLINE void pack_codes(const uint8_t *codes, const size_t starts[32], uint8_t *records,
                           size_t record_bytes);
 
+/* The hardware does not follow 32 rows at once. So each step asks for its share of the next panel's rows, in
+ * the order of their addresses. */
+SB_INLINE void prefetch_share(const uint8_t *blocks, size_t n_blocks, sb_panel_layout layout, size_t step) {
+    enum { STEP_BYTES = 32 * SB_Q4_0_BLOCK_BYTES };
+    SB_UNROLL(9)
+    for (size_t at = 0; at < STEP_BYTES; at += SB_CACHE_LINE)
+        sb_prefetch(blocks, n_blocks * sb_group_bytes(layout) + step * STEP_BYTES + at);
+}
+
 SB_INLINE void pack_panel(const uint8_t *blocks, uint8_t *panel, size_t rows, size_t n_blocks,
                           sb_panel_layout layout) {
     size_t starts[64];
     for (size_t row = 0; row < 64; row++)
         starts[row] = row < rows ? row * n_blocks * SB_Q4_0_BLOCK_BYTES : 0;
 
-    for (size_t b = 0; b < n_blocks; b++, blocks += SB_Q4_0_BLOCK_BYTES, panel += sb_group_bytes(layout)) {
+    for (size_t b = 0, step = 0; b < n_blocks; b++, panel += sb_group_bytes(layout)) {
+        const uint8_t *block = blocks + b * SB_Q4_0_BLOCK_BYTES;
         for (size_t first = 0; first < layout.rows; first += 32) {
+            prefetch_share(blocks, n_blocks, layout, step++);
             SB_UNROLL(8)
             for (size_t row = first; row < first + 32; row++)
-                memcpy(panel + sb_scales_offset(layout) + 2 * row, blocks + starts[row], 2);
-            pack_codes(blocks + 2, starts + first, panel + sb_record_offset(layout, 0) + first / 2,
+                memcpy(panel + sb_scales_offset(layout) + 2 * row, block + starts[row], 2);
+            pack_codes(block + 2, starts + first, panel + sb_record_offset(layout, 0) + first / 2,
                        layout.rows / 2);
         }
     }
@@ -45,6 +57,7 @@ SB_INLINE void unpack_panel(const uint8_t *panel, uint8_t *blocks, size_t rows, 
         for (size_t b = 0; b < n_blocks; b++) {
             const uint8_t *group = panel + b * sb_group_bytes(layout);
             uint8_t *block = blocks + first * row_bytes + b * SB_Q4_0_BLOCK_BYTES;
+            prefetch_share(blocks, n_blocks, layout, first / 32 * n_blocks + b);
             uint8_t codes[32 * 16];
             pack_codes(group + first / 2, starts, codes, 16);
             SB_UNROLL(8)
