@@ -46,8 +46,7 @@ static void call_variant(void *args) {
     a->variant(a->src, a->dst, a->n, &a->plan, SB_STORE_CACHED);
 }
 
-/* A seventh argument goes on the stack, so call_bounded cannot end in a jump. Its yardstick must not either.
- */
+/* A seventh argument goes on the stack, so call_bounded cannot end in a jump. Nor may its yardstick. */
 static void call_variant_and_return(void *args) {
     call_variant(args);
     __asm__ volatile("");

@@ -14,10 +14,8 @@ SB_INLINE sb_status quantize(const float *src, void *dst, size_t n, sb_affine af
     sb_requant_plan plan = {0};
     SB_RETURN_IF_REFUSED(plan_affine(&plan, affine, type, NULL, true));
     SB_RETURN_IF_REFUSED(sb_check_pair(src, dst, n, sizeof *src));
-    /* From this scale, a subnormal input gives the zero point whether or not it is flushed. */
-    const bool ignores_subnormals = sb_bits_of(affine.scale) >= sb_bits_of(0x1p-125f);
-    sb_run_epilogue(sb_quantize_linear_for, ignores_subnormals ? SB_ANY_MODE_ON_AVX512 : 0, src, dst, n,
-                    &plan);
+    const bool is_moderate = sb_is_moderate_scale(sb_bits_of(affine.scale));
+    sb_run_epilogue(sb_quantize_linear_for, is_moderate ? SB_ANY_MODE_ON_AVX512 : 0, src, dst, n, &plan);
     return SB_OK;
 }
 

@@ -29,8 +29,7 @@ void sb_limb_mulsum_i32(const int32_t *x, const int32_t *y, int32_t *z, size_t n
 
 static sb_status check_recombination(const void *z, size_t element_bytes, const int64_t *products,
                                      size_t n_pairs) {
-    SB_RETURN_IF_REFUSED(sb_check_buffer(z, sb_size_mul(n_pairs, SB_LIMB_SUMS * element_bytes)));
-    return sb_check_buffer(products, n_pairs * sizeof *products);
+    return sb_check_pair(z, products, n_pairs, SB_LIMB_SUMS * element_bytes);
 }
 
 sb_status sb_limb_recombine_f16(const uint16_t *z, int64_t *products, size_t n_pairs) {

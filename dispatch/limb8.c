@@ -25,10 +25,8 @@ void sb_limb8_matmul(const uint16_t *weights, const uint16_t *limbs, float *coef
 sb_status sb_limb8_recombine(const float *coefficients, int64_t *products, size_t n) {
     if (n == 0)
         return SB_OK;
-    SB_RETURN_IF_REFUSED(sb_check_buffer(coefficients, sb_size_mul(n, SB_LIMB8_ROWS * sizeof *coefficients)));
-    const size_t output_bytes = n * SB_LIMB8_PRODUCTS * sizeof *products;
-    SB_RETURN_IF_REFUSED(sb_check_buffer(products, output_bytes));
-    const sb_call call = sb_call_begin(output_bytes);
+    SB_RETURN_IF_REFUSED(sb_check_pair(coefficients, products, n, SB_LIMB8_ROWS * sizeof *coefficients));
+    const sb_call call = sb_call_begin(n * SB_LIMB8_PRODUCTS * sizeof *products);
     const sb_status status = sb_limb8_recombine_for(sb_tiers())(coefficients, products, n, call.store);
     sb_call_end(call);
     return status;

@@ -11,7 +11,8 @@ enum {
     /* Addresses this far apart share a set of the L1 cache, which has at least this many ways. */
     WAY_BYTES = 4096,
     WAYS = 8,
-    MAX_LINES = 128,
+    /* A piece of this many columns is long enough to pay for its call. */
+    LONG_PIECE = 128,
     /* A matrix of this size comes from memory. It is packed with a lookahead, in pieces of its own. */
     PREFETCH_FROM_BYTES = 16 << 20,
     PREFETCHED_COLUMNS = 64,
@@ -147,16 +148,17 @@ SB_INLINE void for_each_piece(const transfer *t, size_t cols, bool prefetch,
 
 /* How many of a matrix's rows or columns can each keep a cache line in L1: few, at a power-of-two stride. */
 static size_t lines_at_once(size_t stride_bytes) {
-    return sb_min_size(WAYS * WAY_BYTES >> __builtin_ctzll(stride_bytes | WAY_BYTES), MAX_LINES);
+    return sb_min_size(WAYS * WAY_BYTES >> __builtin_ctzll(stride_bytes | WAY_BYTES), LONG_PIECE);
 }
 
 /* The columns of a piece. A column-major matrix goes in bands across all its panels, so that each column is
- * one sequential stream. A piece that is unpacked in several passes has to stay in L1 between them. */
+ * one sequential stream. A piece that is unpacked in several passes is kept short, to stay cached between
+ * them. */
 static size_t piece_columns(const transfer *t, bool to_panels) {
     const sb_packing *p = &t->packing;
     if (p->order == SB_COLUMN_MAJOR)
         return p->rows > p->panel_rows ? t->lines : p->k;
-    return !to_panels && t->lines < p->panel_rows ? MAX_LINES : p->k;
+    return !to_panels && t->lines < p->panel_rows ? LONG_PIECE : p->k;
 }
 
 /* False if the panels are too tall for the stage. */

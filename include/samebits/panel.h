@@ -35,7 +35,7 @@ SB_API sb_status sb_panels_to_matrix(const void *panels, void *matrix, const sb_
  *   with zip = 0:  rows 2b and 2b + 1;
  *   with zip = z:  rows 2z * (b / z) + b % z and z more than that.
  *
- * `rows` is even and not zero, and 2 * zip divides it. k is a multiple of 32. Packing and extraction are SIMD
+ * `rows` is even and not zero, and 2 * zip divides it. k is a multiple of 32. Every operation is SIMD
  * for 32 or 64 rows with zip = 16, and extraction also for 4 rows with zip = 0. The rest is scalar. */
 typedef struct {
     uint32_t rows, zip;

@@ -16,6 +16,12 @@ enum { SB_ROUNDER = 0x4B400000 };
 /* 2^23 as bits. From there a float counts in ones, so an integer in the low bits is exact. */
 enum { SB_TWO_TO_23 = 0x4B000000 };
 
+/* At such a scale, QuantizeLinear's reciprocal is well within the normal range, and a subnormal input gives
+ * the zero point whether or not it is flushed. */
+SB_INLINE bool sb_is_moderate_scale(uint32_t bits) {
+    return bits >= sb_bits_of(0x1p-100f) && bits <= sb_bits_of(0x1p100f);
+}
+
 /* The value of a byte is (byte ^ flip) - zero_point. For int8, flip is 128 and zero_point includes it. */
 typedef struct {
     float scale;

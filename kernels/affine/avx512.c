@@ -1,5 +1,5 @@
 /* These run in the caller's floating-point mode. In the float mode, a subnormal scale gives 0 whether or not
- * it is flushed. Dispatch keeps the other two from a scale so small that a subnormal could matter. */
+ * it is flushed. For the other two, dispatch sets the default mode if the scale is extreme. */
 #include "kernels/requant/lanes/avx512.h"
 
 #include "kernels/affine/fixed_point.h"

@@ -19,15 +19,14 @@ enum { LEAST_SURE_FRACTION = 4 };
 /* A tier's file supplies these. */
 SB_INLINE float reciprocal_of(float scale);
 
-/* rint(fma(v, factor, addend)) for two vectors of floats, with each half of each result saturated to a byte.
- */
+/* rint(fma(v, factor, addend)) for two vectors of floats, each 16-bit half saturated to a byte. */
 SB_INLINE vector to_fixed_point(const int32_t *src, float factor, float addend);
 SB_INLINE bool any_near_a_tie(vector first, vector second);
 
 /* XORs the high bytes with `flip` and stores them in the order of the floats. */
 SB_INLINE void store_codes(uint8_t *dst, vector first, vector second, int32_t flip, sb_store store);
 
-/* Its scalar arithmetic is exact, and so needs no particular floating-point mode. */
+/* At a moderate scale its scalar arithmetic is exact, and so the same in any floating-point mode. */
 SB_INLINE bool multiply_four(const int32_t *src, uint8_t *dst, float reciprocal, int32_t zero_point,
                              sb_store store, sb_recipe recipe) {
     const float factor = reciprocal * 0x1p16f, addend = (float)(zero_point * 0x10000 + 0x8000) + 1.5f;

@@ -69,8 +69,7 @@ SB_INLINE void quantize(const void *values, void *codes, size_t n, const sb_requ
     const int32_t *src = (const int32_t *)values;
     uint8_t *dst = (uint8_t *)codes;
     const float scale = sb_float_of((uint32_t)plan->multiplier);
-    /* Both steps need a reciprocal that is well within the normal range. */
-    if (scale < 0x1p-100f || scale > 0x1p100f || n < 4 * lanes())
+    if (!sb_is_moderate_scale((uint32_t)plan->multiplier) || n < 4 * lanes())
         divide(src, dst, n, plan, store);
     else if (plan->type == SB_UINT8) /* so that each loop has a constant offset */
         multiply_or_divide(src, dst, n, plan, reciprocal_of(scale), store,

@@ -42,9 +42,7 @@ SB_INLINE void pack_panel(const uint8_t *blocks, uint8_t *panel, size_t rows, si
     }
 }
 
-/* pack_codes transposes 32 x 32 nibbles, and so is its own inverse: records are its rows, and rows its
- * records.
- */
+/* pack_codes transposes 32 x 32 nibbles, and so is its own inverse. */
 SB_INLINE void unpack_panel(const uint8_t *panel, uint8_t *blocks, size_t rows, size_t n_blocks,
                             sb_panel_layout layout) {
     const size_t row_bytes = n_blocks * SB_Q4_0_BLOCK_BYTES;

@@ -5,7 +5,7 @@
 #include "kernels/kernel.h"
 
 /* In these layouts a record is one or two runs of 16 bytes, each holding 32 rows just as a block's 16 bytes
- * hold 32 values. Only the reference packs other layouts. */
+ * hold 32 values. Only the reference repacks other layouts. */
 SB_INLINE bool sb_layout_is_tuned(sb_panel_layout layout) {
     return layout.zip == 16 && (layout.rows == 32 || layout.rows == 64);
 }

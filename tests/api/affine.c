@@ -14,10 +14,24 @@ Test(affine, quantize_divides_rounds_to_even_and_saturates) {
         float value, scale;
         int expected; /* with a zero point of 3, which is odd and so must be added after the rounding */
     } cases[] = {
-        {1, 2, 3},      {3, 2, 5},        {5, 2, 5},           {-3, 2, 1},
-        {NAN, 1, 3},    {-NAN, 1, 3},     {INFINITY, 1, 127},  {-INFINITY, 1, -128},
-        {3e9f, 1, 127}, {-3e9f, 1, -128}, {1, 0x1p-149f, 127}, {0x1p-147f, 0x1p-149f, 7},
-        {-0.0f, 1, 3},  {45.5f, 7, 9}, /* exactly 6.5; times fl(1 / 7) it is more, and would round up */
+        {1, 2, 3},
+        {3, 2, 5},
+        {5, 2, 5},
+        {-3, 2, 1},
+        {NAN, 1, 3},
+        {-NAN, 1, 3},
+        {INFINITY, 1, 127},
+        {-INFINITY, 1, -128},
+        {3e9f, 1, 127},
+        {-3e9f, 1, -128},
+        {1, 0x1p-149f, 127},
+        {0x1p-147f, 0x1p-149f, 7},
+        {-0.0f, 1, 3},
+        {45.5f, 7, 9},                    /* exactly 6.5; times fl(1 / 7) it is more, and would round up */
+        {0x1.fffffcp-127f, 0x1p-126f, 4}, /* the greatest subnormal, which a flush would lose */
+        {0x1.fffffcp-127f, 0x1p-100f, 3},
+        {0x1p-110f, 0x1p-112f, 7}, /* 2^16 / scale overflows */
+        {FLT_MAX, 0x1p127f, 5},    /* 1 / scale is subnormal */
     };
     FOR_EACH_HOST (host) {
         for (size_t k = 0; k < COUNT_OF(cases); k++) {
