@@ -1,6 +1,10 @@
 #include "kernels/isa/avx2.h"
+#include "kernels/convert/convert.h"
+
+SB_INLINE bool widen_skewed(const uint8_t *src, uint8_t *dst, size_t n, sb_conversion conversion);
 
 #define SB_CONVERT_PREFETCHES_FROM(narrows) BEYOND_L2_ELEMENTS
+#define SB_CONVERT_SPECIAL_ROW widen_skewed
 #include "kernels/convert/loops.h"
 
 /* Sixteen floats, split into their top and bottom halves, to bf16 in the same lane order. */
@@ -76,6 +80,28 @@ SB_INLINE void convert_vector(const uint8_t *src, uint8_t *dst, size_t count, sb
             sb_store256(dst, sb_load256(src, in), out, store);
         break;
     }
+}
+
+/* Only ever a whole step, of 16. */
+SB_INLINE void wide_load_step(const void *job, size_t i, size_t count, sb_store store) {
+    (void)count;
+    const row_job *row = job;
+    const __m256i halves = sb_load256(row->src + 2 * i, 32);
+    float *dst = (float *)row->dst + i;
+    sb_store256(dst, _mm256_castps_si256(_mm256_cvtph_ps(_mm256_castsi256_si128(halves))), 32, store);
+    sb_store256(dst + 8, _mm256_castps_si256(_mm256_cvtph_ps(_mm256_extracti128_si256(halves, 1))), 32,
+                store);
+}
+
+/* Aligning the stores to a buffer from malloc leaves some loads across two cache lines. Beyond L1 that costs
+ * less with half as many loads. */
+SB_INLINE bool widen_skewed(const uint8_t *src, uint8_t *dst, size_t n, sb_conversion conversion) {
+    if (conversion != SB_F16_TO_F32 || n < BEYOND_L1_ELEMENTS ||
+        (2 * (uintptr_t)src - (uintptr_t)dst) % 32 == 0)
+        return false;
+    const row_job row = {src, dst, conversion};
+    sb_walk_apart(wide_load_step, &row, dst, sizeof(float), 16, n, SB_STORE_CACHED);
+    return true;
 }
 
 SB_CONVERT_VARIANTS(avx2)

@@ -20,6 +20,11 @@ enum { BEYOND_L1_ELEMENTS = 16 << 10, BEYOND_L2_ELEMENTS = 256 << 10, BEYOND_CAC
 #define SB_CONVERT_PREFETCHES_FROM(narrows) SIZE_MAX
 #endif
 
+/* A tier may name a function that takes over some long rows, and returns whether it did. */
+#ifndef SB_CONVERT_SPECIAL_ROW
+#define SB_CONVERT_SPECIAL_ROW(src, dst, n, conversion) false
+#endif
+
 SB_INLINE bool narrows(sb_conversion conversion) {
     return sb_src_bytes(conversion) > sb_dst_bytes(conversion);
 }
@@ -81,7 +86,7 @@ SB_INLINE void convert_rows(sb_grid grid, sb_store store, sb_conversion conversi
             uint8_t *dst = grid.dst + r * grid.dst_stride_bytes;
             if (prefetch)
                 convert_row(prefetching_step, src, dst, grid.cols, SB_STORE_CACHED, conversion);
-            else
+            else if (store == SB_STORE_STREAMING || !SB_CONVERT_SPECIAL_ROW(src, dst, grid.cols, conversion))
                 convert_row(row_step, src, dst, grid.cols, store, conversion);
         }
         return;

@@ -106,3 +106,29 @@ Test(convert, refusals_leave_the_output_alone) {
     assert_status(sb_f16_to_f32_2d(NULL, 8, dst, 16, 2, 4), SB_NULL_POINTER);
     cr_assert(is_poisoned(dst, sizeof dst));
 }
+
+/* Arrays beyond L1 and beyond L2 have loops of their own, some of which depend on the alignment. */
+Test(convert, long_arrays_convert_at_any_alignment) {
+    enum { LONGEST = (256 << 10) + 5, MARGIN = 16 };
+    static const size_t lengths[] = {(32 << 10) + 5, LONGEST},
+                        offsets[][2] = {{0, 0}, {8, 4}, {1, 0}, {0, 7}};
+    static _Alignas(64) uint16_t halves[LONGEST + MARGIN], back[LONGEST + MARGIN];
+    static _Alignas(64) float floats[LONGEST + MARGIN];
+    for (size_t i = 0; i < COUNT_OF(halves); i++)
+        halves[i] = (uint16_t)(i % SB_F16_INFINITY);
+    FOR_EACH_HOST (host) {
+        for (size_t k = 0; k < COUNT_OF(lengths) * COUNT_OF(offsets); k++) {
+            const size_t n = lengths[k % COUNT_OF(lengths)], *offset = offsets[k / COUNT_OF(lengths)];
+            const uint16_t *src = halves + offset[0];
+            float *wide = floats + offset[1];
+            poison(floats, sizeof floats);
+            poison(back, sizeof back);
+            sb_f16_to_f32(src, wide, n);
+            sb_f32_to_f16(wide, back, n);
+            cr_assert(memcmp(back, src, n * sizeof *src) == 0, "case %zu on %s", k, host.name);
+            cr_assert(is_poisoned(floats, offset[1] * sizeof *floats) &&
+                          is_poisoned(wide + n, 8 * sizeof *wide) && is_poisoned(back + n, 8 * sizeof *back),
+                      "case %zu on %s", k, host.name);
+        }
+    }
+}
