@@ -13,8 +13,8 @@ enum {
     WAYS = 8,
     /* A piece of this many columns is long enough to pay for its call. */
     LONG_PIECE = 128,
-    /* A matrix of this size comes from memory. It is packed with a lookahead, in pieces of its own. */
-    PREFETCH_FROM_BYTES = 16 << 20,
+    /* A matrix that has this size with its panels comes from memory, and is packed with a lookahead. */
+    PREFETCH_FROM_BYTES = 20 << 20,
     PREFETCHED_COLUMNS = 64,
 };
 
@@ -90,6 +90,14 @@ SB_INLINE void pack_to(const transfer *t, piece at, uint8_t *dst) {
 
 SB_INLINE void pack(const transfer *t, piece at) {
     pack_to(t, at, t->dst + panel_offset(t, at));
+}
+
+/* The pieces of a band land in one panel after another, which the hardware does not foresee. */
+static void pack_prefetching(const transfer *t, piece at) {
+    if (t->packing.order == SB_COLUMN_MAJOR)
+        for (size_t byte = 0; byte < at.cols * t->column_bytes; byte += SB_CACHE_LINE)
+            sb_prefetch(t->dst + panel_offset(t, at), 2 * t->packing.k * t->column_bytes + byte);
+    pack(t, at);
 }
 
 static void pack_streaming(const transfer *t, piece at) {
@@ -172,7 +180,7 @@ static bool pack_from_memory(const transfer *t) {
     if (t->store == SB_STORE_STREAMING)
         for_each_piece(t, cols, true, pack_streaming);
     else
-        for_each_piece(t, cols, true, pack);
+        for_each_piece(t, cols, true, pack_prefetching);
     return true;
 }
 
@@ -204,8 +212,8 @@ SB_INLINE void run_transfer(const void *src, void *dst, const sb_packing *p, boo
         .transpose = sb_transpose_for(sb_tiers_for_shape(suits_avx2)),
     };
     const size_t cols = piece_columns(&t, to_panels);
-    const bool from_memory =
-        call.store == SB_STORE_STREAMING || p->rows * p->k * element_bytes(from) >= PREFETCH_FROM_BYTES;
+    const bool from_memory = call.store == SB_STORE_STREAMING ||
+                             p->rows * p->k * element_bytes(from) + output_bytes >= PREFETCH_FROM_BYTES;
     if (!to_panels)
         for_each_piece(&t, cols, false, unpack);
     else if (!from_memory || !pack_from_memory(&t))
