@@ -57,7 +57,7 @@ typedef struct {
     size_t lines;        /* of the matrix, to work on at once */
     sb_conversion conversion;
     sb_store store;
-    sb_grid_kernel *convert, *copy;
+    sb_grid_kernel *convert;
     sb_transpose_kernel *transpose;
 } transfer;
 
@@ -95,8 +95,8 @@ SB_INLINE void pack(const transfer *t, piece at) {
 /* The pieces of a band land in one panel after another, which the hardware does not foresee. */
 static void pack_prefetching(const transfer *t, piece at) {
     if (t->packing.order == SB_COLUMN_MAJOR)
-        for (size_t byte = 0; byte < at.cols * t->column_bytes; byte += SB_CACHE_LINE)
-            sb_prefetch(t->dst + panel_offset(t, at), 2 * t->packing.k * t->column_bytes + byte);
+        sb_prefetch_lines(t->dst + panel_offset(t, at), 2 * t->packing.k * t->column_bytes,
+                          at.cols * t->column_bytes);
     pack(t, at);
 }
 
@@ -108,7 +108,9 @@ static void pack_streaming(const transfer *t, piece at) {
     sb_prefetch(dst, 0);
     sb_prefetch(dst, bytes - 1);
     pack_to(t, at, stage);
-    t->copy(&(sb_grid){stage, dst, 0, 0, 1, bytes / 2, SB_F16_TO_F16}, SB_STORE_STREAMING);
+    /* A piece is short and seldom aligned, and the AVX2 variant streams those faster. */
+    sb_grid_kernel *const copy = sb_convert_2d_for(sb_tiers_for_shape(true));
+    copy(&(sb_grid){stage, dst, 0, 0, 1, bytes / 2, SB_F16_TO_F16}, SB_STORE_STREAMING);
 }
 
 SB_INLINE void unpack(const transfer *t, piece at) {
@@ -207,8 +209,6 @@ SB_INLINE void run_transfer(const void *src, void *dst, const sb_packing *p, boo
         .conversion = conversion_between(from, to),
         .store = call.store,
         .convert = sb_convert_2d_for(sb_tiers_for_rows_of(p->panel_rows)),
-        /* A piece is short and seldom aligned, and the AVX2 variant streams those faster. */
-        .copy = sb_convert_2d_for(sb_tiers_for_shape(true)),
         .transpose = sb_transpose_for(sb_tiers_for_shape(suits_avx2)),
     };
     const size_t cols = piece_columns(&t, to_panels);

@@ -38,9 +38,7 @@ sb_status sb_q4_0_panel_to_f16(const void *src, uint16_t *dst, size_t k, sb_pane
 static sb_status for_each_panel(sb_to_panel_kernel *kernel, const uint8_t *src, uint8_t *dst, size_t rows,
                                 size_t k, sb_panel_layout layout) {
     SB_RETURN_IF_REFUSED(check_shape(k, layout));
-    const size_t bytes = sb_q4_0_panels_size(rows, k, layout);
-    SB_RETURN_IF_REFUSED(sb_check_buffer(src, bytes));
-    SB_RETURN_IF_REFUSED(sb_check_buffer(dst, bytes));
+    SB_RETURN_IF_REFUSED(sb_check_pair(src, dst, sb_q4_0_panels_size(rows, k, layout), 1));
     const size_t n_blocks = k / SB_BLOCK_LENGTH;
     for (size_t row = 0; row < rows && n_blocks > 0; row += layout.rows) {
         const size_t offset = row * n_blocks * SB_Q4_0_BLOCK_BYTES;
@@ -49,14 +47,14 @@ static sb_status for_each_panel(sb_to_panel_kernel *kernel, const uint8_t *src, 
     return SB_OK;
 }
 
+static sb_tier_set repacking_tiers(sb_panel_layout layout) {
+    return sb_layout_is_tuned(layout) ? sb_tiers() : SB_TIER_BIT(SB_TIER_scalar);
+}
+
 sb_status sb_q4_0_to_panels(const void *src, void *dst, size_t rows, size_t k, sb_panel_layout layout) {
-    sb_to_panel_kernel *kernel =
-        sb_layout_is_tuned(layout) ? sb_q4_0_to_panels_for(sb_tiers()) : sb_q4_0_to_panels_scalar;
-    return for_each_panel(kernel, src, dst, rows, k, layout);
+    return for_each_panel(sb_q4_0_to_panels_for(repacking_tiers(layout)), src, dst, rows, k, layout);
 }
 
 sb_status sb_q4_0_from_panels(const void *src, void *dst, size_t rows, size_t k, sb_panel_layout layout) {
-    sb_from_panel_kernel *kernel =
-        sb_layout_is_tuned(layout) ? sb_q4_0_from_panels_for(sb_tiers()) : sb_q4_0_from_panels_scalar;
-    return for_each_panel(kernel, src, dst, rows, k, layout);
+    return for_each_panel(sb_q4_0_from_panels_for(repacking_tiers(layout)), src, dst, rows, k, layout);
 }

@@ -19,6 +19,7 @@
 #define SB_INLINE static inline
 #endif
 #define SB_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define SB_KNOWN(condition) (__builtin_constant_p(condition) && (condition))
 #define SB_PRAGMA(text) _Pragma(#text)
 #define SB_UNROLL(times) SB_PRAGMA(GCC unroll times)
 #ifdef __cplusplus

@@ -18,6 +18,12 @@ typedef struct {
 /* Below this many vectors, an extra partial step costs more than the split stores that it saves. */
 enum { SB_ALIGN_FROM_VECTORS = 16, SB_CACHE_LINE = 64 };
 
+SB_INLINE void sb_prefetch_lines(const void *address, size_t ahead_bytes, size_t bytes) {
+    SB_UNROLL(9)
+    for (size_t at = 0; at < bytes; at += SB_CACHE_LINE)
+        sb_prefetch(address, ahead_bytes + at);
+}
+
 /* The elements between `address` and the next multiple of the lanes' size or of a cache line. */
 SB_INLINE size_t sb_elements_to_align(const void *address, size_t element_bytes, size_t lanes) {
     const size_t vector_bytes = lanes * element_bytes;

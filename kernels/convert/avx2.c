@@ -74,7 +74,7 @@ SB_INLINE void convert_vector(const uint8_t *src, uint8_t *dst, size_t count, sb
     case SB_F32_TO_F32:
     case SB_F16_TO_F16:
         /* A known part of a vector is quicker to copy in pieces than to assemble. */
-        if (__builtin_constant_p(out) && out < 32)
+        if (SB_KNOWN(out < 32))
             memcpy(dst, src, out);
         else
             sb_store256(dst, sb_load256(src, in), out, store);

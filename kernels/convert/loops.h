@@ -44,8 +44,7 @@ SB_INLINE void row_step(const void *job, size_t i, size_t count, sb_store store)
 SB_INLINE void prefetching_step(const void *job, size_t i, size_t count, sb_store store) {
     const row_job *row = (const row_job *)job;
     const uint8_t *floats = narrows(row->conversion) ? row->src : row->dst;
-    for (size_t at = 0; at < count * sizeof(float); at += SB_CACHE_LINE)
-        sb_prefetch(floats + i * sizeof(float), 1024 + at);
+    sb_prefetch_lines(floats + i * sizeof(float), 1024, count * sizeof(float));
     row_step(job, i, count, store);
 }
 

@@ -13,8 +13,6 @@ SB_INLINE uint64_t sb_first_bits(size_t count) {
 }
 
 /* A size that is known at compile time to fit a narrower access takes that one. */
-#define SB_KNOWN(condition) (__builtin_constant_p(condition) && (condition))
-
 SB_INLINE __m128i sb_load128(const void *src, size_t bytes) {
     if (SB_KNOWN(bytes == 8))
         return _mm_loadl_epi64((const __m128i *)src);

@@ -75,9 +75,7 @@ SB_INLINE size_t item_offset(size_t i, size_t k, size_t count, size_t item_bytes
 /* Asks for the lines that a later step will read. A step strides too far for the hardware to follow it well.
  */
 SB_INLINE void prefetch_step(const uint8_t *src, size_t bytes) {
-    SB_UNROLL(8)
-    for (size_t at = 0; at < bytes; at += SB_CACHE_LINE)
-        sb_prefetch(src, 6144 + at);
+    sb_prefetch_lines(src, 6144, bytes);
 }
 
 /* Defines a tier's variants other than expansion. */

@@ -18,9 +18,7 @@ SB_INLINE void pack_codes(const uint8_t *codes, const size_t starts[32], uint8_t
  * the order of their addresses. */
 SB_INLINE void prefetch_share(const uint8_t *blocks, size_t n_blocks, sb_panel_layout layout, size_t step) {
     enum { STEP_BYTES = 32 * SB_Q4_0_BLOCK_BYTES };
-    SB_UNROLL(9)
-    for (size_t at = 0; at < STEP_BYTES; at += SB_CACHE_LINE)
-        sb_prefetch(blocks, n_blocks * sb_group_bytes(layout) + step * STEP_BYTES + at);
+    sb_prefetch_lines(blocks, n_blocks * sb_group_bytes(layout) + step * STEP_BYTES, STEP_BYTES);
 }
 
 SB_INLINE void pack_panel(const uint8_t *blocks, uint8_t *panel, size_t rows, size_t n_blocks,

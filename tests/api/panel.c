@@ -27,8 +27,10 @@ static size_t matrix_index(const sb_packing *p, size_t row, size_t col) {
 static void assert_packs_by_index(size_t rows, size_t k, size_t stride, sb_order order, uint32_t panel_rows) {
     const sb_packing p = {rows, k, stride * sizeof(float), order, SB_TYPE_F32, SB_TYPE_F32, panel_rows};
     const size_t n = (order == SB_ROW_MAJOR ? rows : k) * stride;
-    uint32_t *matrix = calloc(n, sizeof *matrix), *back = calloc(n, sizeof *back);
+    uint32_t *matrix = malloc(n * sizeof *matrix), *back = malloc(n * sizeof *back);
     uint32_t *panels = malloc(sb_panels_size(&p));
+    poison(matrix, n * sizeof *matrix);
+    poison(back, n * sizeof *back);
     for (size_t i = 0; i < rows * k; i++)
         matrix[matrix_index(&p, i / k, i % k)] = (uint32_t)i + 1;
     poison(panels, sb_panels_size(&p));
