@@ -47,6 +47,10 @@ enum {
     SB_ANY_MODE_ON_AVX2 = SB_TIER_BIT(SB_TIER_avx2) | SB_ANY_MODE_ON_AVX512,
 };
 
+SB_INLINE sb_call sb_call_begin_on(sb_tier_set tiers, sb_tier_set any_mode_tiers, size_t output_bytes) {
+    return tiers & any_mode_tiers ? sb_integer_call_begin(output_bytes) : sb_call_begin(output_bytes);
+}
+
 /* True for the usual call, which needs nothing before or after its kernel and so can jump to it. That is
  * worth a few nanoseconds, as long as a short call takes: AMD cores need 20 cycles just to read MXCSR. */
 SB_INLINE bool sb_can_jump(sb_tier_set tiers, sb_tier_set any_mode_tiers, size_t output_bytes) {

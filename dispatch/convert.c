@@ -31,8 +31,9 @@ SB_INLINE sb_status convert_2d(const void *src, size_t src_stride_bytes, void *d
         grid.rows = 1;
         grid.cols = rows * cols;
     }
-    const sb_call call = sb_call_begin(rows * cols * dst_bytes);
-    sb_convert_2d_for(sb_tiers_for_rows_of(grid.cols))(&grid, call.store);
+    const sb_tier_set tiers = sb_tiers_for_rows_of(grid.cols);
+    const sb_call call = sb_call_begin_on(tiers, sb_any_mode_tiers(conversion), rows * cols * dst_bytes);
+    sb_convert_2d_for(tiers)(&grid, call.store);
     sb_call_end(call);
     return SB_OK;
 }

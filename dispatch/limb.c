@@ -34,8 +34,9 @@ static sb_status check_recombination(const void *z, size_t element_bytes, const 
 
 sb_status sb_limb_recombine_f16(const uint16_t *z, int64_t *products, size_t n_pairs) {
     SB_RETURN_IF_REFUSED(check_recombination(z, sizeof *z, products, n_pairs));
-    const sb_call call = sb_call_begin(n_pairs * sizeof *products);
-    const sb_status status = sb_limb_recombine_f16_for(sb_tiers())(z, products, n_pairs, call.store);
+    const sb_tier_set tiers = sb_tiers();
+    const sb_call call = sb_call_begin_on(tiers, SB_ANY_MODE_ON_AVX512, n_pairs * sizeof *products);
+    const sb_status status = sb_limb_recombine_f16_for(tiers)(z, products, n_pairs, call.store);
     sb_call_end(call);
     return status;
 }

@@ -4,20 +4,28 @@
 
 #include "dispatch/call.h"
 
+SB_INLINE sb_tier_set sb_any_mode_tiers(sb_conversion conversion) {
+    return conversion == SB_BF16_TO_F32   ? SB_ANY_MODE_ON_ALL
+           : conversion == SB_F32_TO_BF16 ? SB_ANY_MODE_ON_AVX2
+                                          : SB_ANY_MODE_ON_AVX512;
+}
+
 SB_INLINE void sb_run_f16_to_f32(sb_tier_set tiers, const void *src, void *dst, size_t n) {
-    sb_run_flat(sb_f16_to_f32_for, tiers, SB_ANY_MODE_ON_AVX512, src, dst, n, n * sizeof(float));
+    sb_run_flat(sb_f16_to_f32_for, tiers, sb_any_mode_tiers(SB_F16_TO_F32), src, dst, n, n * sizeof(float));
 }
 
 SB_INLINE void sb_run_bf16_to_f32(sb_tier_set tiers, const void *src, void *dst, size_t n) {
-    sb_run_flat(sb_bf16_to_f32_for, tiers, SB_ANY_MODE_ON_ALL, src, dst, n, n * sizeof(float));
+    sb_run_flat(sb_bf16_to_f32_for, tiers, sb_any_mode_tiers(SB_BF16_TO_F32), src, dst, n, n * sizeof(float));
 }
 
 SB_INLINE void sb_run_f32_to_f16(sb_tier_set tiers, const void *src, void *dst, size_t n) {
-    sb_run_flat(sb_f32_to_f16_for, tiers, SB_ANY_MODE_ON_AVX512, src, dst, n, n * sizeof(uint16_t));
+    sb_run_flat(sb_f32_to_f16_for, tiers, sb_any_mode_tiers(SB_F32_TO_F16), src, dst, n,
+                n * sizeof(uint16_t));
 }
 
 SB_INLINE void sb_run_f32_to_bf16(sb_tier_set tiers, const void *src, void *dst, size_t n) {
-    sb_run_flat(sb_f32_to_bf16_for, tiers, SB_ANY_MODE_ON_AVX2, src, dst, n, n * sizeof(uint16_t));
+    sb_run_flat(sb_f32_to_bf16_for, tiers, sb_any_mode_tiers(SB_F32_TO_BF16), src, dst, n,
+                n * sizeof(uint16_t));
 }
 
 SB_INLINE void sb_run_q4_0_to_f32(sb_tier_set tiers, const void *src, void *dst, size_t n) {

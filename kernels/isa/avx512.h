@@ -108,6 +108,12 @@ SB_INLINE __m512 sb_to_nearest_ps(__m512i integers) {
     return value;
 }
 
+SB_INLINE __m512i sb_truncate_ps(__m512 value) {
+    __m512i integers;
+    __asm__("vcvttps2dq %{sae%}, %1, %0" : "=v"(integers) : "v"(value));
+    return integers;
+}
+
 /* FTZ and DAZ still apply, so no operand or product may be subnormal. */
 SB_INLINE __m512 sb_multiply_normal_ps(__m512 a, __m512 b) {
     __m512 product;

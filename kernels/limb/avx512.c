@@ -191,17 +191,17 @@ SB_INLINE size_t coefficients_to_load(size_t p, size_t count) {
 }
 
 /* An infinity or a NaN converts to INT32_MIN, which is no f16, so it fails the round trip as a fraction does.
- */
+ * No f16 widens to a subnormal, so this runs in the caller's floating-point mode. */
 SB_INLINE void recombine_f16_step(const void *job, size_t i, size_t count, sb_store store) {
     const recombine_job *pairs = job;
     prefetch_step(pairs->z + i * 30, count * 30);
     __m512i z[8], changed[8], any = _mm512_setzero_si512();
     SB_UNROLL(8)
     for (size_t p = 0; p < 8; p++) {
-        const __m512 value = _mm512_cvtph_ps(
+        const __m512 value = sb_widen_ph(
             sb_load256(pairs->z + item_offset(i, p, count, 30), coefficients_to_load(p, count) * 2));
-        z[p] = _mm512_cvttps_epi32(value);
-        changed[p] = _mm512_castps_si512(_mm512_xor_ps(value, _mm512_cvtepi32_ps(z[p])));
+        z[p] = sb_truncate_ps(value);
+        changed[p] = _mm512_castps_si512(_mm512_xor_ps(value, sb_to_nearest_ps(z[p])));
         any = _mm512_or_si512(any, changed[p]);
     }
     sb_totals totals = recombine(z);
